@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+project(nqueens VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Fast N-queens counting and N-in-a-row self-play")
+
+option(NQUEENS_BUILD_PROGRAMS "Build the command-line programs" ON)
+option(NQUEENS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(NQUEENS_BUILD_BENCHMARKS "Build the benchmarks and baselines" ${PROJECT_IS_TOP_LEVEL})
+option(NQUEENS_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_subdirectory(src/support)
+add_subdirectory(src/nqueens)
+add_subdirectory(src/inarow)
+
+if(NQUEENS_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(NQUEENS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace nqueens {
+
+/// A square board, and the squares on which queens may stand. Rows and columns count from 0 at the
+/// top left. A size or square out of range throws std::invalid_argument.
+class Board {
+ public:
+  static constexpr int kMaxSize = 64;
+
+  /// An open board: every square is allowed.
+  explicit Board(int size);
+
+  /// Forbids a square.
+  Board& block(int row, int column);
+
+  /// Demands a queen on a square, by forbidding every square that it attacks.
+  Board& place(int row, int column);
+
+  /// Demands a black square (row + column even) in the rows whose bits are set, and a white
+  /// square in the others.
+  Board& set_black_rows(std::uint64_t rows);
+
+  int size() const { return size_; }
+
+  /// The allowed squares of a row: bit c is column c.
+  std::uint64_t allowed(int row) const { return allowed_.at(row); }
+
+  bool is_open() const { return *this == Board(size_); }
+
+  bool operator==(const Board&) const = default;
+
+ private:
+  int size_;
+  std::array<std::uint64_t, kMaxSize> allowed_{};
+};
+
+}  // namespace nqueens

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "nqueens/board.hpp"
+
+namespace nqueens {
+
+/// A number of solutions. Q(29) passes 2^64.
+__extension__ using Count = unsigned __int128;
+
+std::string to_string(Count count);
+
+struct Progress {
+  double fraction = 0;  ///< of the expected work, from 0 to 1
+  std::uint64_t units_done = 0;
+  std::uint64_t units_total = 0;
+};
+
+struct CountOptions {
+  std::string solver = "auto";  ///< or reference, bitmask, vector, split, tightest
+  std::string isa = "auto";     ///< or avx512, avx2, sse4, neon, scalar
+  int threads = 0;              ///< 0: those of the caller's oneTBB arena
+  std::uint64_t memory = 0;     ///< a limit in bytes; 0: what the process may use
+  std::stop_token stop = {};    ///< cancels the count
+  /// Called as work finishes, from any thread but never from two at once.
+  std::function<void(const Progress&)> on_progress = {};
+};
+
+struct CountResult {
+  std::optional<Count> count;  ///< empty unless the whole board was counted
+  Count partial_count = 0;     ///< the sum over the finished work
+  std::string solver;
+  std::string isa;
+  int threads = 0;
+  double seconds = 0;
+};
+
+/// Counts the solutions on a board. Throws std::invalid_argument for options that do not suit the
+/// board or the machine. Any number of counts may run at once.
+CountResult count(const Board& board, const CountOptions& options = {});
+
+}  // namespace nqueens

@@ -1,0 +1,1 @@
+#include "nqueens/cli/commands.hpp"

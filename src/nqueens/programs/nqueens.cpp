@@ -1,0 +1,8 @@
+#include "support/cli/common.hpp"
+#include "support/cli/program.hpp"
+
+int main(int argc, char** argv) {
+  support::cli::Program program("nqueens", "Counts, lists and checks N-queens solutions");
+  support::cli::add_info_command(program, "nqueens");
+  return program.run(argc, argv);
+}

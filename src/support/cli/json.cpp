@@ -1,0 +1,41 @@
+#include "support/cli/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "support/cli/output.hpp"
+
+namespace support::cli {
+
+using Value = nlohmann::ordered_json;
+
+Json::Json() : value_(std::make_unique<Value>()) {}
+Json::Json(bool value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(double value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(std::int64_t value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(std::uint64_t value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(std::string_view text) : value_(std::make_unique<Value>(text)) {}
+Json::Json(const Json& other) : value_(std::make_unique<Value>(*other.value_)) {}
+Json::~Json() = default;
+
+Json::Json(const std::vector<Json>& items) : value_(std::make_unique<Value>(Value::array())) {
+  for (const Json& item : items) value_->push_back(*item.value_);
+}
+
+Json& Json::operator=(const Json& other) {
+  if (this != &other) *value_ = *other.value_;
+  return *this;
+}
+
+Json& Json::set(const std::string& key, const Json& value) {
+  (*value_)[key] = *value.value_;
+  return *this;
+}
+
+// A file name need not be UTF-8; JSON must.
+std::string Json::text() const {
+  return value_->dump(-1, ' ', false, Value::error_handler_t::replace);
+}
+
+void Json::print() const { write(text() + '\n'); }
+
+}  // namespace support::cli

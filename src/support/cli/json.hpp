@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace support::cli {
+
+// A JSON value to print. Objects keep their keys in order. It keeps the JSON library, which is
+// slow to compile, out of the commands. Counts that can pass 2^53 go in as strings.
+class Json {
+ public:
+  Json();  // null
+  Json(bool value);
+  Json(double value);
+  Json(std::int64_t value);
+  Json(std::uint64_t value);
+  Json(int value) : Json(std::int64_t{value}) {}
+  Json(std::string_view text);
+  Json(const std::string& text) : Json(std::string_view(text)) {}
+  Json(const char* text) : Json(std::string_view(text)) {}
+  Json(const std::vector<Json>& items);
+  Json(const Json& other);
+  Json& operator=(const Json& other);
+  ~Json();
+
+  // Makes a null value an object.
+  Json& set(const std::string& key, const Json& value);
+
+  std::string text() const;
+
+  // Prints it as one line of standard output.
+  void print() const;
+
+ private:
+  std::unique_ptr<nlohmann::ordered_json> value_;
+};
+
+}  // namespace support::cli

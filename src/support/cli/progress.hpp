@@ -1,0 +1,39 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "support/stopwatch.hpp"
+
+namespace support::cli {
+
+// Progress on standard error, for work that lasts over a second: a bar on a terminal, and an
+// occasional plain line anywhere else. It draws from its own thread, so updates are cheap.
+class ProgressBar {
+ public:
+  // `items` names what the rate counts, such as "units" or "games".
+  ProgressBar(std::string label, std::string items);
+  ~ProgressBar();
+
+  // For resumed work: the share that was done before, which says nothing of the speed.
+  void start_from(double fraction);
+
+  // The share of the work that is done, and the items done in this run. Any thread may call it.
+  void update(double fraction, double items);
+
+ private:
+  void draw_until(const std::stop_token& stop);
+  std::string figures() const;
+
+  std::string label_, items_name_;
+  Stopwatch clock_;
+  std::mutex mutex_;
+  double first_fraction_ = 0, fraction_ = 0, items_ = 0;
+  std::condition_variable_any sleeper_;
+  std::jthread painter_;
+};
+
+}  // namespace support::cli

@@ -1,0 +1,90 @@
+#include "support/machine.hpp"
+
+#include <sys/resource.h>
+#include <tbb/info.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "support/parse.hpp"
+#include "support/threads.hpp"
+
+namespace support {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The number at `position` in a file, or 0 for a missing file or the word "max".
+double number_in(const fs::path& file, int position = 0) {
+  std::ifstream in(file);
+  double value = 0;
+  for (int i = 0; i <= position; ++i)
+    if (!(in >> value)) return 0;
+  return value;
+}
+
+void tighten(std::optional<double>& limit, double amount, double per = 1) {
+  if (amount > 0 && per > 0) limit = std::min(limit.value_or(amount / per), amount / per);
+}
+
+void read_limits(const fs::path& group, CgroupLimits& limits) {
+  tighten(limits.cores, number_in(group / "cpu.max"), number_in(group / "cpu.max", 1));
+  tighten(limits.cores, number_in(group / "cpu.cfs_quota_us"),
+          number_in(group / "cpu.cfs_period_us"));
+  tighten(limits.bytes, number_in(group / "memory.max"));
+  tighten(limits.bytes, number_in(group / "memory.limit_in_bytes"));
+}
+
+}  // namespace
+
+CgroupLimits cgroup_limits(const fs::path& root) {
+  CgroupLimits limits;
+  std::ifstream memberships(root / "proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    const auto fields = split(line, ':');  // hierarchy:controllers:path
+    if (fields.size() < 3) continue;
+    for (const std::string_view controller : split(fields[1], ',')) {
+      if (!controller.empty() && controller != "cpu" && controller != "memory") continue;
+      fs::path group = root / "sys/fs/cgroup" / controller;
+      read_limits(group, limits);
+      for (const fs::path& step : fs::path(fields[2]).relative_path())
+        read_limits(group /= step, limits);
+    }
+  }
+  return limits;
+}
+
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  std::string name, family, model;
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const std::size_t colon = line.find(": ");
+    if (colon == std::string::npos) continue;
+    const std::string value = line.substr(colon + 2);
+    if (line.starts_with("model name")) name = value;
+    if (line.starts_with("cpu family") || line.starts_with("CPU implementer")) family = value;
+    if (line.starts_with("model\t") || line.starts_with("CPU part")) model = value;
+  }
+  if (name.empty()) name = "CPU";
+  // Hypervisors often hide the product name; the numbers still tell the generation.
+  return family.empty() ? name : name + " (family " + family + ", model " + model + ")";
+}
+
+int available_threads() {
+  const double quota = cgroup_limits().cores.value_or(kMaxThreads);
+  const double cores = tbb::info::default_concurrency();
+  return static_cast<int>(std::clamp<double>(std::min(cores, std::ceil(quota)), 1, kMaxThreads));
+}
+
+std::uint64_t available_memory() {
+  std::optional<double> bytes = cgroup_limits().bytes;
+  tighten(bytes, static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE));
+  rlimit address_space{};
+  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)
+    tighten(bytes, static_cast<double>(address_space.rlim_cur));
+  return static_cast<std::uint64_t>(std::min(bytes.value_or(0x1p62), 0x1p62));
+}
+
+}  // namespace support

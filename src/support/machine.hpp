@@ -1,0 +1,27 @@
+// What this process may use of the machine.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace support {
+
+std::string cpu_name();
+
+// The cores in the affinity mask, capped by the cgroup's CPU quota.
+int available_threads();
+
+// The physical memory, capped by the cgroup's limit and the address-space limit.
+std::uint64_t available_memory();
+
+struct CgroupLimits {
+  std::optional<double> cores;
+  std::optional<double> bytes;
+};
+
+// The tightest limits on this process's cgroup and its ancestors, version 1 or 2.
+CgroupLimits cgroup_limits(const std::filesystem::path& root = "/");
+
+}  // namespace support

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace support {
+
+std::string_view version();
+
+}  // namespace support
