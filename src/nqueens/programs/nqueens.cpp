@@ -1,8 +1,10 @@
+#include "nqueens/cli/commands.hpp"
 #include "support/cli/common.hpp"
 #include "support/cli/program.hpp"
 
 int main(int argc, char** argv) {
   support::cli::Program program("nqueens", "Counts, lists and checks N-queens solutions");
+  nqueens::cli::add_count_command(program);
   support::cli::add_info_command(program, "nqueens");
   return program.run(argc, argv);
 }

@@ -1,0 +1,68 @@
+// Each thread takes whole units from one queue, which keeps their order. Once it finds the queue
+// dry it returns to the arena, and helps with the tasks that the last units have spawned.
+#include "nqueens/run/runner.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <mutex>
+
+#include "support/stopwatch.hpp"
+#include "support/threads.hpp"
+
+namespace nqueens {
+namespace {
+
+// Isolated, so that a thread which waits inside its unit never starts on another.
+Record count_unit(const Plan& plan, Unit unit, const std::stop_token& stop) {
+  const support::Stopwatch clock;
+  const Count subtotal = tbb::this_task_arena::isolate([&] { return plan.count(unit, stop); });
+  return {.subtotal = subtotal, .unit = unit, .seconds = clock.seconds()};
+}
+
+}  // namespace
+
+UnitSource each_of(std::span<const Unit> units) {
+  return [units, taken = std::make_shared<std::atomic<std::size_t>>(0)] {
+    const std::size_t index = (*taken)++;
+    return index < units.size() ? std::optional(units[index]) : std::nullopt;
+  };
+}
+
+void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
+               const std::stop_token& stop) {
+  std::stop_source halt;
+  const std::stop_callback forward(stop, [&halt] { halt.request_stop(); });
+  std::mutex mutex;
+  std::exception_ptr failure;
+
+  // A cancelled oneTBB loop returns as if it had finished, so a unit inside it would give a part
+  // of its subtotal as the whole. Hence nothing may cancel these tasks: no exception leaves them,
+  // and their context is cut off from the caller's.
+  tbb::task_group_context uncancellable(tbb::task_group_context::isolated);
+  const auto work = [&](int /*thread*/) {
+    try {
+      const std::stop_token token = halt.get_token();
+      for (std::optional<Unit> unit; !token.stop_requested() && (unit = source());) {
+        const Record record = count_unit(plan, *unit, token);
+        const std::scoped_lock lock(mutex);
+        if (!failure) sink(record);
+      }
+    } catch (const Stopped&) {
+      halt.request_stop();
+    } catch (...) {
+      halt.request_stop();
+      const std::scoped_lock lock(mutex);
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  support::with_threads(threads, [&] {
+    tbb::parallel_for(0, threads, work, tbb::simple_partitioner(), uncancellable);
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace nqueens

@@ -1,0 +1,35 @@
+// Runs a plan's units on oneTBB. Every solver, and every rank of a cluster, goes through here.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+#include "nqueens/run/plan.hpp"
+
+namespace nqueens {
+
+// A finished unit.
+struct Record {
+  Count subtotal = 0;
+  Unit unit = 0;
+  double seconds = 0;  // from its start to its end
+};
+
+// Gives the next unit, or nothing when there are no more. Many threads call it at once.
+using UnitSource = std::function<std::optional<Unit>()>;
+
+// Takes each finished unit, from any thread but never from two at once.
+using RecordSink = std::function<void(const Record&)>;
+
+// Hands out `units` in order. They must outlive it.
+UnitSource each_of(std::span<const Unit> units);
+
+// Counts units until the source is dry or a stop is requested. Only whole units reach the sink,
+// so the caller learns from them whether all was done. An exception from the plan, the source or
+// the sink stops the other threads, and is thrown again here.
+void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
+               const std::stop_token& stop);
+
+}  // namespace nqueens

@@ -1,0 +1,17 @@
+// Which units a run takes, and in which order.
+#pragma once
+
+#include <vector>
+
+#include "nqueens/run/plan.hpp"
+
+namespace nqueens {
+
+std::vector<Unit> all_units(const Plan& plan);
+
+// The order in which `threads` should take the units. It is scattered, so that any stretch of a
+// run is a fair sample and the time left can be told even where the plan's costs are off. The
+// last few units for each thread go from large to small, so that all threads end together.
+std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads);
+
+}  // namespace nqueens
