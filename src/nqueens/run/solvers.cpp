@@ -6,6 +6,7 @@
 
 #include "nqueens/backtrack/bitmask.hpp"
 #include "nqueens/backtrack/reference.hpp"
+#include "nqueens/backtrack/tightest.hpp"
 #include "support/error.hpp"
 
 namespace nqueens {
@@ -18,11 +19,13 @@ constexpr std::array kSolvers = {
     //     name         N up to  threaded  vectorised  plan version
     Solver{"reference", 64,      false,    false,      0, make_reference_plan},
     Solver{"bitmask",   64,      true,     false,      1, make_bitmask_plan},
+    Solver{"tightest",  64,      true,     false,      1, make_tightest_plan},
 };
 // clang-format on
 
 std::string_view fastest_for([[maybe_unused]] const Board& board) {
   // The first rule that fits decides.
+  if (suits_tightest(board)) return "tightest";
   return "bitmask";
 }
 

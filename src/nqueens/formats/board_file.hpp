@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <optional>
+#include <string_view>
+
+#include "nqueens/formats/puzzle.hpp"
+
+namespace nqueens {
+
+constexpr std::size_t kMaxBoardFileBytes = 1 << 20;
+
+// Reads a text grid or a CSPLib parameter file, told apart by their content. Refuses a board of
+// another size than `size`, if that is given. Messages call the file `name`.
+Puzzle read_board_file(std::istream& input, std::string_view name,
+                       std::optional<int> size = std::nullopt);
+
+}  // namespace nqueens

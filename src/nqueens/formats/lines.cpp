@@ -1,0 +1,77 @@
+#include "nqueens/formats/lines.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+
+#include "support/format.hpp"
+
+namespace nqueens {
+
+void with_input(const std::string& path,
+                const std::function<void(std::istream&, const std::string& name)>& read) {
+  if (path == "-") return read(std::cin, "standard input");
+  const std::string name = support::quote(path);
+  std::ifstream file(path, std::ios::binary);
+  if (file) file.peek();  // a folder opens, and fails only when read
+  if (file.fail()) support::refuse("cannot read {}: {}", name, std::strerror(errno));
+  read(file, name);
+}
+
+LineReader::LineReader(std::istream& input, std::string_view name, std::size_t longest_line)
+    : input_(input), origin_{name}, longest_line_(longest_line), buffer_(1 << 16, '\0') {}
+
+bool LineReader::refill() {
+  input_.read(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
+  if (input_.bad()) support::refuse("cannot read {}: {}", origin_.name, std::strerror(errno));
+  unread_ = {buffer_.data(), static_cast<std::size_t>(input_.gcount())};
+  return !unread_.empty();
+}
+
+bool LineReader::next() {
+  line_.clear();
+  ++origin_.line;
+  bool ended = false;
+  while (!ended && (!unread_.empty() || refill())) {
+    if (std::exchange(after_return_, false) && unread_.front() == '\n') unread_.remove_prefix(1);
+    const auto is_end = [](char c) { return c == '\n' || c == '\r' || c == '\0'; };
+    const std::size_t length = std::ranges::find_if(unread_, is_end) - unread_.begin();
+    if (line_.size() + length > longest_line_)
+      origin_.refuse("the line is longer than the limit of {}",
+                     support::format_bytes(longest_line_));
+    line_ += unread_.substr(0, length);
+    unread_.remove_prefix(length);
+    ended = !unread_.empty();
+    if (!ended) continue;
+    if (unread_.front() == '\0')
+      origin_.refuse("this is UTF-16 or binary data; save the file as UTF-8 text");
+    after_return_ = unread_.front() == '\r';
+    unread_.remove_prefix(1);
+  }
+  tidy();
+  return ended || !line_.empty();
+}
+
+void LineReader::tidy() {
+  // Joined files have a mark on later lines too.
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf", kNoBreakSpace = "\xc2\xa0";
+  if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
+  for (std::size_t at = 0; (at = line_.find(kNoBreakSpace, at)) != std::string::npos;)
+    line_.replace(at, kNoBreakSpace.size(), kNoBreakSpace.size(), ' ');
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view first_character(std::string_view text) {
+  std::size_t length = 1;
+  while (length < text.size() && (text[length] & 0xc0) == 0x80) ++length;
+  return text.substr(0, length);
+}
+
+}  // namespace nqueens

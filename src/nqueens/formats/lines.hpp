@@ -1,0 +1,63 @@
+// Text files as people save them.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <istream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace nqueens {
+
+// Calls `read` with the file, or for "-" with standard input, and the name that messages give it.
+void with_input(const std::string& path,
+                const std::function<void(std::istream&, const std::string& name)>& read);
+
+// A place in a file, for messages.
+struct Origin {
+  std::string_view name;
+  std::size_t line = 0;
+
+  template <class... Args>
+  [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) const {
+    support::refuse("{}, line {}: {}", name, line,
+                    fmt::format(message, std::forward<Args>(args)...));
+  }
+};
+
+// Reads lines that end in LF, CRLF, CR or nothing. It drops byte-order marks, makes no-break spaces
+// plain ones, and refuses what is not text.
+class LineReader {
+ public:
+  LineReader(std::istream& input, std::string_view name, std::size_t longest_line);
+
+  // False at the end of the input.
+  bool next();
+
+  std::string_view line() const { return line_; }
+  const Origin& origin() const { return origin_; }
+
+ private:
+  bool refill();
+  void tidy();
+
+  std::istream& input_;
+  Origin origin_;
+  std::size_t longest_line_;
+  std::string buffer_, line_;
+  std::string_view unread_;
+  bool after_return_ = false;
+};
+
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
+constexpr bool is_digit(char c) { return '0' <= c && c <= '9'; }
+
+std::string_view trimmed(std::string_view text);
+
+// The first character of some text, with all of its UTF-8 bytes.
+std::string_view first_character(std::string_view text);
+
+}  // namespace nqueens

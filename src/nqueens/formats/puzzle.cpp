@@ -1,0 +1,35 @@
+#include "nqueens/formats/puzzle.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+namespace nqueens {
+
+Board Puzzle::board() const {
+  Board result(size);
+  for (const auto [row, column] : queens) result.place(row, column);
+  for (const auto [row, column] : blocked) result.block(row, column);
+  return result;
+}
+
+std::optional<std::string> Puzzle::conflict() const {
+  const std::set<Square> distinct(queens.begin(), queens.end());
+  for (auto later = distinct.begin(); later != distinct.end(); ++later) {
+    for (auto earlier = distinct.begin(); earlier != later; ++earlier) {
+      const int down = later->row - earlier->row;
+      const int across = std::abs(later->column - earlier->column);
+      if (down == 0 || across == 0 || down == across)
+        return fmt::format("the queens placed on {},{} and {},{} attack each other", earlier->row,
+                           earlier->column, later->row, later->column);
+    }
+    if (std::ranges::find(blocked, *later) != blocked.end())
+      return fmt::format("the queen placed on {},{} stands on a blocked square", later->row,
+                         later->column);
+  }
+  return std::nullopt;
+}
+
+}  // namespace nqueens
