@@ -7,6 +7,7 @@
 #include "nqueens/backtrack/bitmask.hpp"
 #include "nqueens/backtrack/reference.hpp"
 #include "nqueens/backtrack/tightest.hpp"
+#include "nqueens/backtrack/vector/vector.hpp"
 #include "support/error.hpp"
 
 namespace nqueens {
@@ -19,6 +20,7 @@ constexpr std::array kSolvers = {
     //     name         N up to  threaded  vectorised  plan version
     Solver{"reference", 64,      false,    false,      0, make_reference_plan},
     Solver{"bitmask",   64,      true,     false,      1, make_bitmask_plan},
+    Solver{"vector",    32,      true,     true,       1, make_vector_plan},
     Solver{"tightest",  64,      true,     false,      1, make_tightest_plan},
 };
 // clang-format on
