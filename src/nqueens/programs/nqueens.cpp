@@ -5,6 +5,9 @@
 int main(int argc, char** argv) {
   support::cli::Program program("nqueens", "Counts, lists and checks N-queens solutions");
   nqueens::cli::add_count_command(program);
+  nqueens::cli::add_list_command(program);
+  nqueens::cli::add_solve_command(program);
+  nqueens::cli::add_check_command(program);
   support::cli::add_info_command(program, "nqueens");
   return program.run(argc, argv);
 }

@@ -1,0 +1,138 @@
+#include <chrono>
+#include <condition_variable>
+#include <cstdlib>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "nqueens/cli/board_options.hpp"
+#include "nqueens/cli/format_option.hpp"
+#include "nqueens/solutions.hpp"
+#include "support/cli/common.hpp"
+#include "support/cli/interrupt.hpp"
+#include "support/cli/output.hpp"
+#include "support/cli/progress.hpp"
+#include "support/error.hpp"
+#include "support/parse.hpp"
+
+namespace nqueens::cli {
+namespace {
+
+using namespace support::cli;
+
+constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+
+struct Request {
+  std::optional<int> size;
+  std::uint64_t limit = kNoLimit;
+  BoardOptions board;
+  FormatOption format;
+  ListOptions options;
+  std::string isa;  // checked as everywhere, though the search has no vector kernel
+};
+
+// A write to a pipe that nobody reads never returns to see the stop. While the result lives, it
+// ends the process within a second of one.
+std::jthread exit_if_stuck(const std::stop_token& interrupted) {
+  return std::jthread([interrupted](const std::stop_token& finished) {
+    std::mutex mutex;
+    std::condition_variable_any sleeper;
+    std::unique_lock lock(mutex);
+    for (bool was_interrupted = false; !was_interrupted;) {
+      was_interrupted = interrupted.stop_requested();
+      sleeper.wait_for(lock, finished, std::chrono::milliseconds(400), [] { return false; });
+      if (finished.stop_requested()) return;
+    }
+    std::_Exit(static_cast<int>(Exit::kIncomplete));
+  });
+}
+
+// Collects solutions into large writes.
+class Printer {
+ public:
+  explicit Printer(Format format) : format_(format) {}
+
+  std::uint64_t printed() const { return printed_; }
+
+  void add(std::span<const int> columns) {
+    constexpr std::size_t kFull = 1 << 16;
+    if (printed_++ > 0 && format_ == Format::kBoard) text_ += '\n';
+    append_solution(text_, format_, columns);
+    if (text_.size() >= kFull) send();
+  }
+
+  void send() {
+    if (text_.empty()) return;
+    write(text_);
+    flush();
+    text_.clear();
+  }
+
+ private:
+  Format format_;
+  std::string text_;
+  std::uint64_t printed_ = 0;
+};
+
+Exit run(const Request& request) {
+  Printer printer(request.format.value_or(Format::kBoard));
+  const Board board = request.board.board(request.size);
+
+  const Interrupt interrupt;
+  const std::jthread watchdog = exit_if_stuck(interrupt.token());
+  std::optional<ProgressBar> bar(std::in_place, fmt::format("N = {}", board.size()), "solutions");
+  ListOptions options = request.options;
+  options.stop = interrupt.token();
+  options.on_progress = [&](double fraction) {
+    printer.send();  // the next solution may be long in coming
+    const auto printed = static_cast<double>(printer.printed());
+    bar->update(std::max(fraction, printed / static_cast<double>(request.limit)), printed);
+  };
+  // Even an empty list goes through the library, which checks the options.
+  if (request.limit == 0) {
+    std::stop_source at_once;
+    at_once.request_stop();
+    options.stop = at_once.get_token();
+  }
+  const auto visit = [&](std::span<const int> columns) {
+    printer.add(columns);
+    return printer.printed() < request.limit;
+  };
+  const bool is_whole = for_each_solution(board, visit, options);
+  bar.reset();
+  printer.send();
+
+  if (is_whole || printer.printed() == request.limit) return Exit::kDone;
+  error("{}: the list ends early, after {} solutions", interrupt.cause(), printer.printed());
+  return Exit::kIncomplete;
+}
+
+}  // namespace
+
+void add_list_command(Program& program) {
+  auto request = std::make_shared<Request>();
+  Command command = program.command(
+      "list", "Print the solutions in lexicographic order",
+      {"nqueens list 8 --unique", "nqueens list 30 --place 0,7 --limit 5 --format columns"});
+  command
+      .option("N", "N", "The board's size, up to 64",
+              [request](const std::string& text) {
+                request->size = support::parse_number(text, "N", 0, Board::kMaxSize);
+              })
+      .option("--limit", "K", "Print only the first K",
+              [request](const std::string& text) {
+                request->limit = support::parse_number(text, "--limit", 0, kNoLimit);
+              })
+      .flag("--unique", "Only the first of each class under rotation and reflection",
+            request->options.unique)
+      .option("--solver", "NAME", "auto, reference, bitmask or tightest (default: auto)",
+              [request](const std::string& text) { request->options.solver = text; });
+  request->format.add_to(command, false, "board");
+  request->board.add_to(command);
+  add_threads_option(command, request->options.threads);
+  add_isa_option(command, request->isa);
+  command.action([request] { return run(*request); });
+}
+
+}  // namespace nqueens::cli

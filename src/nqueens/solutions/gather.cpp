@@ -1,0 +1,70 @@
+// One depth-first search can sink into a huge subtree without solutions while they abound next to
+// it. So many searches take turns, each in its own part of the tree and its own random order. That
+// gives what restarts give, and repeats no work when the board has no solution.
+#include "nqueens/solutions/gather.hpp"
+
+#include "nqueens/run/plan.hpp"
+#include "nqueens/solutions/parallel.hpp"
+#include "support/threads.hpp"
+
+namespace nqueens {
+namespace {
+
+constexpr std::size_t kWantedParts = 512;
+constexpr std::size_t kSearchesAtOnce = 128;
+constexpr std::uint64_t kNodesPerTurn = 512;
+
+// A prime above any number of parts: stepping by it visits each once, and neighbours far apart.
+constexpr std::uint64_t kStride = 1'000'003;
+
+struct alignas(64) Searcher {
+  tightest::Search search;
+  std::vector<tightest::Columns> found = {};
+
+  void take_turn() {
+    const std::uint64_t limit = search.nodes() + kNodesPerTurn;
+    while (const tightest::Columns* solution = search.next(limit)) found.push_back(*solution);
+  }
+};
+
+}  // namespace
+
+Gathered gather_solutions(const Board& board, std::size_t enough, const std::stop_token& stop,
+                          const std::function<void(const Progress&)>& on_progress) {
+  const tightest::Position root(board);
+  const std::vector<tightest::Path> parts = cut_tree(root, kWantedParts);
+  std::vector<Searcher> searchers;
+  std::size_t started = 0;
+  Gathered result;
+  while (!result.is_all && result.solutions.size() < enough) {
+    poll(stop);
+    for (; started < parts.size() && searchers.size() < kSearchesAtOnce; ++started)
+      searchers.push_back(
+          {tightest::Search(follow(root, parts[started * kStride % parts.size()]), started)});
+    run_tasks(searchers.size(), [&](std::size_t i) { searchers[i].take_turn(); });
+
+    for (Searcher& searcher : searchers) {
+      result.solutions.insert(result.solutions.end(), searcher.found.begin(), searcher.found.end());
+      searcher.found.clear();
+    }
+    std::erase_if(searchers, [](const Searcher& searcher) { return searcher.search.is_done(); });
+    const std::size_t done = started - searchers.size();
+    result.is_all = done == parts.size();
+    if (on_progress && !result.is_all)
+      on_progress(
+          {static_cast<double>(done) / static_cast<double>(parts.size()), done, parts.size()});
+  }
+  return result;
+}
+
+std::optional<std::vector<int>> find_solution(const Board& board, const CountOptions& options) {
+  Gathered found;
+  support::with_threads(support::resolve_threads(options.threads), [&] {
+    found = gather_solutions(board, 1, options.stop, options.on_progress);
+  });
+  if (found.solutions.empty()) return std::nullopt;
+  const tightest::Columns& columns = found.solutions.front();
+  return std::vector<int>(columns.begin(), columns.begin() + board.size());
+}
+
+}  // namespace nqueens
