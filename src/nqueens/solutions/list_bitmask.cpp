@@ -3,6 +3,7 @@
 //   fill the top rows, in order -> complete the last 11 rows, in parallel -> deliver, in order
 //
 // Eleven rows bound the solutions of a batch, and the pipeline bounds the batches under way.
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
@@ -64,53 +65,78 @@ class Prefixes {
   std::array<std::uint64_t, Board::kMaxSize> untried_{};
 };
 
+// Completes a batch row by row. Backtracking would spend most of its time on mispredicted
+// branches, so the inner loop has none: it always writes a node, and keeps it by advancing a count.
+// That shuffles the nodes, and sorting the few solutions restores the order.
 class Completer {
  public:
-  explicit Completer(const Listing& listing) : listing_(listing), size_(listing.board().size()) {
-    for (int row = 0; row < size_; ++row) allowed_[row] = listing.board().allowed(row);
-  }
-
-  void complete(Batch& batch, int row) const {
+  void complete(const Listing& listing, Batch& batch, int first_row) {
+    const Board& board = listing.board();
+    const int last_row = board.size() - 1;
     batch.solutions.clear();
-    if (row == size_) return keep(batch);
-    const auto [down, left, right] = batch.attacks;
-    descend(batch, row, allowed_[row] & ~batch.attacks.all(), down, left, right);
-  }
+    nodes_[0] = {batch.attacks, board.allowed(first_row) & ~batch.attacks.all(), 0};
+    std::size_t count = nodes_[0].open != 0;
+    for (int row = first_row; row < last_row; ++row) count = expand(count, board.allowed(row + 1));
 
- private:
-  // The attacks travel as three arguments, which keeps them in registers.
-  void descend(Batch& batch, int row, std::uint64_t open, std::uint64_t down, std::uint64_t left,
-               std::uint64_t right) const {
-    const std::uint64_t allowed_below = allowed_[row + 1];
-    for (; open; open &= open - 1) {
-      const Attacks below = Attacks{down, left, right}.below(open & -open);
-      batch.columns[row] = std::countr_zero(open);
-      if (const std::uint64_t open_below = allowed_below & ~below.all())
-        descend(batch, row + 1, open_below, below.down, below.left, below.right);
-      else if (row + 1 == size_)
-        keep(batch);
+    // One column is left for the last row, so each node is now a solution.
+    const auto solved = std::span(nodes_).first(count);
+    std::ranges::sort(solved, {}, &Node::columns);
+    const auto solution = std::span(batch.columns).first(board.size());
+    for (const Node& node : solved) {
+      solution[last_row] = std::countr_zero(node.open);
+      std::uint64_t columns = node.columns;
+      for (int row = last_row - 1; row >= first_row; --row, columns >>= kColumnBits)
+        solution[row] = columns & first_bits(kColumnBits);
+      if (listing.wants(solution))
+        batch.solutions.insert(batch.solutions.end(), solution.begin(), solution.end());
     }
   }
 
-  void keep(Batch& batch) const {
-    const auto solution = std::span(batch.columns).first(size_);
-    if (listing_.wants(solution))
-      batch.solutions.insert(batch.solutions.end(), solution.begin(), solution.end());
+ private:
+  static constexpr int kColumnBits = 6;
+  static_assert((kRowsPerBatch - 1) * kColumnBits <= 64);
+
+  struct Node {
+    Attacks attacks;
+    std::uint64_t open;     // the untried columns of its row; never none
+    std::uint64_t columns;  // of the queens below the batch's top rows, the latest lowest
+  };
+
+  // Replaces the first `count` nodes by their children, and returns how many those are. Each pass
+  // tries one more column of every node that has one.
+  std::size_t expand(std::size_t count, std::uint64_t allowed_below) {
+    std::size_t born = 0;
+    while (count > 0) {
+      if (children_.size() < born + count) children_.resize(2 * (born + count));
+      Node *const nodes = nodes_.data(), *const children = children_.data();
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto [down, left, right] = nodes[i].attacks;
+        const std::uint64_t open = nodes[i].open, columns = nodes[i].columns, queen = open & -open;
+        nodes[kept] = {{down, left, right}, open ^ queen, columns};
+        kept += open != queen;
+        const Attacks below = Attacks{down, left, right}.below(queen);
+        const std::uint64_t open_below = allowed_below & ~below.all();
+        children[born] = {below, open_below, columns << kColumnBits | __builtin_ctzll(open)};
+        born += open_below != 0;
+      }
+      count = kept;
+    }
+    nodes_.swap(children_);
+    return born;
   }
 
-  const Listing& listing_;
-  int size_;
-  std::array<std::uint64_t, Board::kMaxSize + 1> allowed_{};  // nothing below the last row
+  std::vector<Node> nodes_ = std::vector<Node>(1), children_ = nodes_;
 };
 
 }  // namespace
 
 void list_bitmask(Listing& listing) {
   const int size = listing.board().size();
-  if (size == 0) return listing.deliver({});
+  if (size <= 1) return list_reference(listing);  // no rows to share out
   const int top_rows = std::max(1, size - kRowsPerBatch);
   Prefixes prefixes(listing.board(), top_rows);
-  const Completer completer(listing);
+  tbb::enumerable_thread_specific<Completer> completers;
 
   // Batches leave in the order of their entry, so a ring of them is enough.
   std::vector<Batch> ring(std::min(16 * tbb::this_task_arena::max_concurrency(), 1024));
@@ -121,7 +147,7 @@ void list_bitmask(Listing& listing) {
     return batch;
   };
   const auto complete = [&](Batch* batch) {
-    completer.complete(*batch, top_rows);
+    completers.local().complete(listing, *batch, top_rows);
     return batch;
   };
   const auto deliver = [&](const Batch* batch) {
