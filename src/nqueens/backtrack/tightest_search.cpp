@@ -2,74 +2,120 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "nqueens/bits.hpp"
 
 namespace nqueens::tightest {
+namespace {
+
+constexpr int highest(std::uint64_t set) { return 63 - std::countl_zero(set); }
+
+// Of some lines, the one nearest the middle of the free ones, where a queen attacks the most.
+int most_central(std::uint64_t lines, std::uint64_t free_lines) {
+  const int middle = (std::countr_zero(free_lines) + highest(free_lines) + 1) / 2;
+  const std::uint64_t before = lines & first_bits(middle), after = lines ^ before;
+  if (!before) return std::countr_zero(after);
+  if (!after) return highest(before);
+  const bool before_is_nearer = middle - highest(before) <= std::countr_zero(after) - middle;
+  return before_is_nearer ? highest(before) : std::countr_zero(after);
+}
+
+// Without a popcount instruction, std::popcount is a call into the runtime library.
+constexpr int count_bits(std::uint64_t set) {
+  set -= set >> 1 & 0x5555555555555555;
+  set = (set & 0x3333333333333333) + (set >> 2 & 0x3333333333333333);
+  return static_cast<int>(((set + (set >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
+}  // namespace
+
+// The lines that some new queens take.
+struct Position::Taken {
+  __extension__ using Diagonals = unsigned __int128;
+
+  std::uint64_t columns = 0;
+  Diagonals rising = 0;   // bit row + column
+  Diagonals falling = 0;  // bit 63 - row + column
+
+  std::uint64_t attacks(int row) const {
+    return columns | static_cast<std::uint64_t>(rising >> (row & 63)) |
+           static_cast<std::uint64_t>(falling >> (~row & 63));
+  }
+};
 
 Position::Position(const Board& board)
     : free_rows_(first_bits(board.size())), free_columns_(free_rows_) {
-  survey([&board](int row) { return board.allowed(row); });
+  for (int row = 0; row < board.size(); ++row) squares_[row] = board.allowed(row);
+  settle(squares_.data(), {});
 }
 
 void Position::descend(const Position& parent, int place) {
-  const Line& filled = parent.line_;
-  const int row = filled.is_column ? place : filled.index;
-  const int column = filled.is_column ? filled.index : place;
-  const std::uint64_t queen = bit(column);
   queens_ = parent.queens_;
-  queens_[row] = column;
-  free_rows_ = parent.free_rows_ ^ bit(row);
-  free_columns_ = parent.free_columns_ ^ queen;
-  survey([&](int other) {
-    const int distance = std::abs(other - row);
-    return parent.squares_[other] & ~(queen | queen << distance | queen >> distance);
-  });
+  free_rows_ = parent.free_rows_;
+  free_columns_ = parent.free_columns_;
+  const Line& line = parent.line_;
+  Taken taken;
+  put(line.is_column ? place : line.index, bit(line.is_column ? line.index : place), taken);
+  settle(parent.squares_.data(), taken);
 }
 
-// Most positions have a line with one square or none, and finding that takes no counting.
-template <class Remaining>
-void Position::survey(Remaining remaining) {
-  std::uint64_t once = 0, twice = 0, forced_rows = 0;
-  bool has_empty_row = false;
-  for (std::uint64_t rows = free_rows_; rows;) {
-    const int row = pop_lowest(rows);
-    const std::uint64_t squares = squares_[row] = remaining(row);
-    twice |= once & squares;
-    once |= squares;
-    has_empty_row |= squares == 0;
-    forced_rows |= std::uint64_t{(squares & (squares - 1)) == 0} << row;
-  }
+void Position::put(int row, std::uint64_t queen, Taken& taken) {
+  queens_[row] = std::countr_zero(queen);
+  free_rows_ ^= bit(row);
+  free_columns_ ^= queen;
+  taken.columns |= queen;
+  taken.rising |= Taken::Diagonals{queen} << (row & 63);
+  taken.falling |= Taken::Diagonals{queen} << (~row & 63);
+}
 
-  if (is_solved() || has_empty_row || once != free_columns_) {
-    line_ = {};
-    return;
-  }
-  if (forced_rows) {
-    const int row = std::countr_zero(forced_rows);
-    line_ = {false, row, squares_[row]};
-    return;
-  }
-  line_ = once == twice ? tightest_by_count() : Line{true, std::countr_zero(once ^ twice)};
-  if (!line_.is_column) return;
-  for (std::uint64_t rows = free_rows_; rows;) {
-    const int row = pop_lowest(rows);
-    line_.places |= (squares_[row] >> line_.index & 1) << row;
+// Each round removes the attacked squares, and then places all the forced queens at once.
+void Position::settle(const std::uint64_t* before, Taken taken) {
+  line_ = {};
+  for (; free_rows_; before = squares_.data()) {
+    std::uint64_t once = 0, twice = 0, forced_rows = 0;
+    for (std::uint64_t rows = free_rows_; rows; rows &= rows - 1) {
+      const int row = __builtin_ctzll(rows);
+      const std::uint64_t squares = squares_[row] = before[row] & ~taken.attacks(row);
+      if (!squares) return;
+      twice |= once & squares;
+      once |= squares;
+      forced_rows |= rows & -rows & -std::uint64_t{(squares & (squares - 1)) == 0};
+    }
+    if (once != free_columns_) return;
+
+    const std::uint64_t forced_columns = once ^ twice;
+    if (forced_columns) forced_rows |= rows_meeting(forced_columns);
+    if (!forced_rows) {
+      line_ = tightest_line();
+      return;
+    }
+    while (forced_rows) {
+      const int row = pop_lowest(forced_rows);
+      const std::uint64_t needed = squares_[row] & forced_columns;
+      const std::uint64_t queen = needed ? needed : squares_[row];
+      if (queen & ((queen - 1) | taken.attacks(row))) return;
+      put(row, queen, taken);
+    }
   }
 }
 
-// Leaves a column's places for the caller to gather.
-Line Position::tightest_by_count() const {
+std::uint64_t Position::rows_meeting(std::uint64_t columns) const {
+  std::uint64_t found = 0;
+  for (std::uint64_t rows = free_rows_; rows; rows &= rows - 1)
+    found |= rows & -rows & -std::uint64_t{(squares_[__builtin_ctzll(rows)] & columns) != 0};
+  return found;
+}
+
+Line Position::tightest_line() const {
   // All the columns are counted at once: digits[d] holds binary digit d of each one's count.
   std::array<std::uint64_t, 7> digits{};
-  int best_row = 0, row_count = Board::kMaxSize + 1;
-  for (std::uint64_t rows = free_rows_; rows;) {
-    const int row = pop_lowest(rows);
-    const int count = std::popcount(squares_[row]);
-    best_row = count < row_count ? row : best_row;
+  std::array<std::uint64_t, Board::kMaxSize + 1> rows_by_count{};
+  int row_count = Board::kMaxSize;
+  for (std::uint64_t rows = free_rows_; rows; rows &= rows - 1) {
+    std::uint64_t carry = squares_[__builtin_ctzll(rows)];
+    const int count = count_bits(carry);
+    rows_by_count[count] |= rows & -rows;
     row_count = std::min(count, row_count);
-    std::uint64_t carry = squares_[row];
     for (std::uint64_t& digit : digits) {
       digit ^= carry;
       carry &= ~digit;
@@ -83,8 +129,12 @@ Line Position::tightest_by_count() const {
     best_columns = lower ? lower : best_columns;
     column_count = 2 * column_count + (lower == 0);
   }
-  if (column_count < row_count) return {true, std::countr_zero(best_columns)};
-  return {false, best_row, squares_[best_row]};
+  if (column_count < row_count) {
+    const int column = most_central(best_columns, free_columns_);
+    return {true, column, rows_meeting(bit(column))};
+  }
+  const int row = most_central(rows_by_count[row_count], free_rows_);
+  return {false, row, squares_[row]};
 }
 
 Position follow(Position position, const Path& path) {

@@ -23,7 +23,7 @@ struct Line {
   std::uint64_t places = 0;
 };
 
-// A board with some queens on it.
+// A board with some queens on it, and all the queens that those force.
 class Position {
  public:
   Position() = default;
@@ -31,7 +31,7 @@ class Position {
 
   bool is_solved() const { return free_rows_ == 0; }
 
-  // The tightest line: of equals a row before a column, then the lowest index. It has no places if
+  // The tightest line: of equals a row before a column, then the most central. It has no places if
   // the position is solved or hopeless.
   const Line& line() const { return line_; }
 
@@ -43,9 +43,12 @@ class Position {
   void descend(const Position& parent, int place);
 
  private:
-  template <class Remaining>
-  void survey(Remaining remaining);
-  Line tightest_by_count() const;
+  struct Taken;
+
+  void put(int row, std::uint64_t queen, Taken& taken);
+  void settle(const std::uint64_t* before, Taken taken);
+  std::uint64_t rows_meeting(std::uint64_t columns) const;
+  Line tightest_line() const;
 
   std::array<std::uint64_t, Board::kMaxSize> squares_{};  // what remains of each free row
   std::uint64_t free_rows_ = 0, free_columns_ = 0;
