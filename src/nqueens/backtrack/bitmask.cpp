@@ -14,12 +14,11 @@ namespace {
 constexpr Unit kEnoughUnits = 16384;  // 64 for each of 256 cores
 constexpr int kLeastRowsInUnit = 10;  // smaller units would cost more to hand out than to count
 
-// The last rows are counted without looking for a stop.
-constexpr int kUnrolledRows = 10;
+constexpr int kStepsBetweenPolls = 1 << 20;
 
 // What the queens so far leave to the next row.
 struct Front {
-  std::uint64_t free_columns = ~std::uint64_t{0}, falling = 0, rising = 0;
+  std::uint64_t free_columns, falling, rising;
 
   std::uint64_t safe() const { return free_columns & ~(falling | rising); }
 
@@ -29,37 +28,17 @@ struct Front {
 };
 
 Front front_after(Prefix prefix) {
-  Front front;
+  Front front{.free_columns = ~std::uint64_t{0}, .falling = 0, .rising = 0};
   for (const int column : prefix) front = front.after(bit(column));
   return front;
 }
 
-// allowed[k] is the row that has k rows below it.
-using Rows = std::array<std::uint64_t, Board::kMaxSize>;
-
-// One loop per row, nested at compile time, so that each row's branches are predicted apart.
-template <int kRows>
-[[gnu::always_inline]] inline std::uint64_t count_last_rows(const Rows& allowed, Front front) {
-  std::uint64_t open = front.safe() & allowed[kRows - 1];
-  if constexpr (kRows == 1) {
-    return open != 0;  // a single column is free
-  } else {
-    std::uint64_t solutions = 0;
-    for (; open; open &= open - 1)
-      solutions += count_last_rows<kRows - 1>(allowed, front.after(open & -open));
-    return solutions;
-  }
-}
-
-Count count_rows(const Rows& allowed, int rows, Front front, const std::stop_token& stop) {
-  if (rows == 0) return 1;
-  if (rows == kUnrolledRows) return count_last_rows<kUnrolledRows>(allowed, front);
-  poll(stop);
-  Count solutions = 0;
-  for (std::uint64_t open = front.safe() & allowed[rows - 1]; open; open &= open - 1)
-    solutions += count_rows(allowed, rows - 1, front.after(open & -open), stop);
-  return solutions;
-}
+// A row with squares still to try.
+struct Node {
+  Front front;
+  std::uint64_t untried;
+  std::ptrdiff_t row;
+};
 
 bool is_own_mirror(const Board& board) {
   for (int row = 0; row < board.size(); ++row)
@@ -87,12 +66,38 @@ Prefixes one_row_deeper(const Board& board, const Prefixes& parents, bool halve)
 
 }  // namespace
 
+// Whether a row has a square left cannot be predicted, and a recursion pays for each wrong guess.
+// Here every step writes both the node and its child, and keeps each by moving the stack's top.
 Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop) {
-  const int rows = board.size() - static_cast<int>(prefix.size());
-  Rows allowed{};
-  for (int below = 0; below < rows; ++below)
-    allowed[below] = board.allowed(board.size() - 1 - below);
-  return count_rows(allowed, rows, front_after(prefix), stop);
+  const int first_row = static_cast<int>(prefix.size()), last_row = board.size() - 1;
+  if (first_row > last_row) return 1;
+  std::array<std::uint64_t, Board::kMaxSize + 1> allowed{};  // no square below the board
+  for (int row = first_row; row <= last_row; ++row) allowed[row] = board.allowed(row);
+
+  std::array<Node, Board::kMaxSize + 1> stack;
+  Node* top = stack.data();
+  const auto push = [&](Front front, std::ptrdiff_t row) {
+    const std::uint64_t open = front.safe() & allowed[row];
+    *top = {front, open, row};
+    top += open != 0;
+  };
+  push(front_after(prefix), first_row);
+
+  Count solutions = 0;
+  while (top != stack.data()) {
+    poll(stop);
+    std::uint64_t found = 0;
+    for (int step = 0; step < kStepsBetweenPolls && top != stack.data(); ++step) {
+      const Node node = *--top;
+      const std::uint64_t queen = node.untried & -node.untried;
+      top->untried = node.untried ^ queen;
+      top += node.untried != queen;
+      push(node.front.after(queen), node.row + 1);
+      found += node.row == last_row;
+    }
+    solutions += found;
+  }
+  return solutions;
 }
 
 std::unique_ptr<Plan> make_bitmask_plan(const Board& board, const support::Isa& /*isa*/) {

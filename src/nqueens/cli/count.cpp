@@ -1,114 +1,141 @@
-#include <memory>
+#include "nqueens/cli/count.hpp"
 
-#include "nqueens/cli/commands.hpp"
+#include "nqueens/cli/count_request.hpp"
+#include "nqueens/cli/ledger_report.hpp"
 #include "nqueens/cli/total.hpp"
-#include "nqueens/run/job.hpp"
-#include "support/cli/common.hpp"
+#include "nqueens/ledger/session.hpp"
 #include "support/cli/interrupt.hpp"
 #include "support/cli/output.hpp"
 #include "support/cli/progress.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/parse.hpp"
 
 namespace nqueens::cli {
 namespace {
 
 using namespace support::cli;
 
-struct Request {
-  int first = 0, last = 0;
-  bool is_range = false, json = false;
-  std::optional<std::uint64_t> black_rows;
-  std::optional<double> time_limit;
-  CountOptions options;
+// The count of one board, from its start to its report.
+class BoardCount {
+ public:
+  BoardCount(const CountRequest& request, const Board& board, const Interrupt& interrupt)
+      : request_(request), board_(board), interrupt_(interrupt) {}
+
+  Exit run(Engine& engine, CountOptions options) {
+    bar_.emplace(fmt::format("N = {}", board_.size()), "units");
+    options.stop = interrupt_.token();
+    options.on_progress = [this](const Progress& now) {
+      bar_->update(now.fraction, static_cast<double>(now.units_done - units_before_));
+    };
+    if (request_.ledger) open_ledger(options);
+    const Breakdown found = request_.breakdown.count(board_, options, [&] {
+      return session_ ? session_->run(engine) : count_on(engine, board_, options);
+    });
+    bar_.reset();
+
+    std::string contradiction = session_ ? contradiction_in(session_->before()) : "";
+    if (contradiction.empty() && !found.contradiction.empty())
+      contradiction = found.contradiction + "; run 'nqueens verify'";
+    const Total total(board_, found.total.partial_count, found.total.count.has_value(),
+                      contradiction);
+    print_result(found, total);
+    return explain(found.total, total);
+  }
+
+ private:
+  void open_ledger(const CountOptions& options) {
+    session_.emplace(*request_.ledger, request_.shard.value_or(Shard()), board_, options);
+    report_faults(session_->before());
+    if (session_->tally().units_done > 0) note("resuming: {}", describe_ledger());
+    units_before_ = session_->shard_progress().units_done;
+    bar_->start_from(session_->shard_progress().fraction);
+  }
+
+  std::string describe_ledger() const {
+    return fmt::format("{} holds {}", support::quote(*request_.ledger),
+                       describe_coverage(session_->tally(), session_->units_total()));
+  }
+
+  void print_result(const Breakdown& found, const Total& total) const {
+    if (request_.json) {
+      Json json = total.json();
+      if (total.is_count()) found.add_keys(json);
+      json.set("solver", found.total.solver)
+          .set("isa", found.total.isa)
+          .set("threads", found.total.threads)
+          .set("seconds", found.total.seconds);
+      if (session_) add_coverage(json, session_->tally(), session_->units_total());
+      json.print();
+    } else if (total.is_count()) {
+      found.print(request_.last_size ? fmt::format("{}\t", board_.size()) : "");
+    }
+    flush();
+  }
+
+  bool finished_its_share() const {
+    if (!request_.shard || request_.shard->count == 1) return false;
+    return session_->shard_progress().units_done == session_->shard_progress().units_total;
+  }
+
+  Exit explain(const CountResult& result, const Total& total) const {
+    const std::string how =
+        fmt::format("in {} ({}, {}, {} thread{})", support::format_duration(result.seconds),
+                    result.solver, result.isa, result.threads, result.threads == 1 ? "" : "s");
+    if (session_ && session_->lacks_lock())
+      note("the file system has no locks, so nothing keeps two runs from sharing this ledger");
+    if (total.is_rejected()) {
+      total.explain_rejection();
+    } else if (total.is_count()) {
+      note("N = {} {}{}", board_.size(), how, total.checks_passed());
+    } else if (finished_its_share()) {
+      note("shard {}/{} is done, {}: {}; 'nqueens merge' adds up the shards", request_.shard->index,
+           request_.shard->count, how, describe_ledger());
+      return Exit::kDone;
+    } else {
+      error("{}: N = {} is not finished, so there is no count; {}", interrupt_.cause(),
+            board_.size(),
+            session_ ? describe_ledger() + ", and the same command resumes it"
+                     : "a run with --ledger FILE can be resumed");
+    }
+    return total.exit();
+  }
+
+  const CountRequest& request_;
+  const Board& board_;
+  const Interrupt& interrupt_;
+  std::optional<ledger::Session> session_;
+  std::optional<ProgressBar> bar_;
+  std::uint64_t units_before_ = 0;
 };
 
-void read_sizes(std::string_view text, Request& request) {
-  const auto size = [](std::string_view part) {
-    return static_cast<int>(support::parse_number(part, "N", 0, Board::kMaxSize));
-  };
-  const std::size_t dots = text.find("..");
-  request.is_range = dots != std::string_view::npos;
-  request.first = size(text.substr(0, dots));
-  request.last = request.is_range ? size(text.substr(dots + 2)) : request.first;
-  if (request.first > request.last)
-    support::refuse("the range {0}..{1} runs backwards; write {1}..{0}", request.first,
-                    request.last);
-}
-
-Exit count_board(const Request& request, const Board& board, const Interrupt& interrupt) {
-  CountOptions options = request.options;
-  std::optional<ProgressBar> bar(std::in_place, fmt::format("N = {}", board.size()), "units");
-  options.stop = interrupt.token();
-  options.on_progress = [&](const Progress& now) { bar->update(now.fraction, now.units_done); };
-  const CountResult result = count(board, options);
-  bar.reset();
-
-  const Total total(board, result.partial_count, result.count.has_value());
-  if (request.json) {
-    total.json()
-        .set("solver", result.solver)
-        .set("isa", result.isa)
-        .set("threads", result.threads)
-        .set("seconds", result.seconds)
-        .print();
-  } else if (total.is_count()) {
-    if (request.is_range) print("{}\t", board.size());
-    print("{}\n", to_string(*result.count));
-  }
-  flush();
-  if (total.is_rejected())
-    total.explain_rejection();
-  else if (!total.is_count())
-    error("{}: N = {} is not finished, so there is no count", interrupt.cause(), board.size());
-  else
-    note("N = {} in {} ({}, {}, threads: {}){}", board.size(),
-         support::format_duration(result.seconds), result.solver, result.isa, result.threads,
-         total.checks_passed());
-  return total.exit();
-}
-
-Exit run(const Request& request) {
-  std::vector<Board> boards;
-  for (int size = request.first; size <= request.last; ++size) {
-    Board& board = boards.emplace_back(size);
-    if (request.black_rows) board.set_black_rows(*request.black_rows);
-    choose_solver(request.options.solver, board);
-  }
+Exit count_all(const CountRequest& request, Engine& engine) {
+  const std::vector<Board> boards = request.boards();
+  const CountOptions options = engine.local_options(request.options);
   const Interrupt interrupt(request.time_limit);
-  for (const Board& board : boards)
-    if (const Exit exit = count_board(request, board, interrupt); exit != Exit::kDone) return exit;
+  // Too little memory for the end of a range is refused before its start.
+  if (boards.size() > 1 && !request.breakdown.profile) prepare_job(boards.back(), options);
+  for (const Board& board : boards) {
+    const Exit exit = BoardCount(request, board, interrupt).run(engine, options);
+    if (exit != Exit::kDone) return exit;
+  }
   return Exit::kDone;
 }
 
 }  // namespace
 
+void add_count_command(Program& program, std::shared_ptr<Engine> engine,
+                       const std::string& launcher) {
+  auto request = std::make_shared<CountRequest>();
+  Command command = program.command(
+      "count", "Count the solutions",
+      {launcher + " count 20", launcher + " count 4..16 --json", launcher + " count 12 --place 0,3",
+       launcher + " count 24 --ledger q24.ledger --time-limit 8h"});
+  request->add_to(command);
+  command.action([request, engine = std::move(engine)] { return count_all(*request, *engine); });
+}
+
 void add_count_command(Program& program) {
-  auto request = std::make_shared<Request>();
-  Command command = program.command("count", "Count the solutions", {"nqueens count 16"});
-  command
-      .option(
-          "N", "N|A..B", "The board's size, or a range of sizes",
-          [request](const std::string& text) { read_sizes(text, *request); }, Times::kOnce)
-      .option("--solver", "NAME", "auto, reference, bitmask, vector, split or tightest",
-              [request](const std::string& text) { request->options.solver = text; })
-      .option("--black-rows", "HEX", "Only solutions with a queen on black in exactly these rows",
-              [request](const std::string& text) {
-                request->black_rows = support::parse_hex(text, "--black-rows");
-              })
-      .option("--memory", "SIZE", "The most memory to use, such as 8G",
-              [request](const std::string& text) {
-                request->options.memory = support::parse_bytes(text, "--memory");
-              })
-      .option("--time-limit", "TIME", "Stop after this long, such as 90s, 30m or 8h",
-              [request](const std::string& text) {
-                request->time_limit = support::parse_duration(text, "--time-limit");
-              });
-  add_threads_option(command, request->options.threads);
-  add_isa_option(command, request->options.isa);
-  add_json_flag(command, request->json);
-  command.action([request] { return run(*request); });
+  add_count_command(program, std::make_shared<Engine>(), "nqueens");
 }
 
 }  // namespace nqueens::cli

@@ -1,5 +1,7 @@
 #include "nqueens/cli/total.hpp"
 
+#include <utility>
+
 #include "nqueens/known.hpp"
 #include "support/cli/output.hpp"
 
@@ -12,17 +14,22 @@ std::string_view known_count_name(int size) {
   return "the known count";
 }
 
+bool is_adverse(Verdict verdict) {
+  return verdict == Verdict::kMismatch || verdict == Verdict::kFailsModulo8;
+}
+
 }  // namespace
 
-Total::Total(const Board& board, Count sum, bool complete)
+Total::Total(const Board& board, Count sum, bool complete, std::string contradiction)
     : size_(board.size()),
       sum_(sum),
       complete_(complete),
-      verdict_(complete ? judge_total(board, sum) : Verdict::kUnchecked) {}
-
-bool Total::is_rejected() const {
-  return verdict_ == Verdict::kMismatch || verdict_ == Verdict::kFailsModulo8;
+      contradiction_(std::move(contradiction)),
+      verdict_(complete ? judge_total(board, sum) : Verdict::kUnchecked) {
+  if (!contradiction_.empty() && !is_adverse(verdict_)) verdict_ = Verdict::kUnchecked;
 }
+
+bool Total::is_rejected() const { return !contradiction_.empty() || is_adverse(verdict_); }
 
 Exit Total::exit() const {
   return is_count() ? Exit::kDone : is_rejected() ? Exit::kNo : Exit::kIncomplete;
@@ -31,7 +38,8 @@ Exit Total::exit() const {
 support::cli::Json Total::json() const {
   support::cli::Json json;
   json.set("n", size_)
-      .set(is_count() ? "count" : (complete_ ? "rejected_count" : "partial_count"), to_string(sum_))
+      .set(is_count() ? "count" : (is_rejected() ? "rejected_count" : "partial_count"),
+           to_string(sum_))
       .set("complete", complete_)
       .set("known", {});
   switch (verdict_) {
@@ -52,6 +60,10 @@ std::string Total::checks_passed() const {
 }
 
 void Total::explain_rejection() const {
+  if (!contradiction_.empty()) {
+    support::cli::error("MISMATCH: there is no count for N = {}: {}", size_, contradiction_);
+    return;
+  }
   const std::string objection =
       verdict_ == Verdict::kMismatch
           ? fmt::format("{} is {}", known_count_name(size_), to_string(*known_counts(size_).all))

@@ -1,6 +1,8 @@
 // How `count` and `merge` report a sum. Only a whole, uncontradicted total is called the count.
 #pragma once
 
+#include <string>
+
 #include "nqueens/cli/commands.hpp"
 #include "nqueens/run/verdict.hpp"
 #include "support/cli/json.hpp"
@@ -9,7 +11,8 @@ namespace nqueens::cli {
 
 class Total {
  public:
-  Total(const Board& board, Count sum, bool complete);
+  // A `contradiction` is what else speaks against the sum, and what to do about it.
+  Total(const Board& board, Count sum, bool complete, std::string contradiction = "");
 
   bool is_count() const { return complete_ && !is_rejected(); }
   bool is_rejected() const;
@@ -28,6 +31,7 @@ class Total {
   int size_;
   Count sum_;
   bool complete_;
+  std::string contradiction_;
   Verdict verdict_;
 };
 

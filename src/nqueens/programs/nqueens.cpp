@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
   nqueens::cli::add_list_command(program);
   nqueens::cli::add_solve_command(program);
   nqueens::cli::add_check_command(program);
+  nqueens::cli::add_merge_command(program);
+  nqueens::cli::add_audit_command(program);
   support::cli::add_info_command(program, "nqueens");
   return program.run(argc, argv);
 }

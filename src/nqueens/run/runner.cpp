@@ -17,9 +17,9 @@ namespace nqueens {
 namespace {
 
 // Isolated, so that a thread which waits inside its unit never starts on another.
-Record count_unit(const Plan& plan, Unit unit, const std::stop_token& stop) {
+Record count_unit(const Plan& plan, Method method, Unit unit, const std::stop_token& stop) {
   const support::Stopwatch clock;
-  const Count subtotal = tbb::this_task_arena::isolate([&] { return plan.count(unit, stop); });
+  const Count subtotal = tbb::this_task_arena::isolate([&] { return (plan.*method)(unit, stop); });
   return {.subtotal = subtotal, .unit = unit, .seconds = clock.seconds()};
 }
 
@@ -33,7 +33,7 @@ UnitSource each_of(std::span<const Unit> units) {
 }
 
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
-               const std::stop_token& stop) {
+               const std::stop_token& stop, Method method) {
   std::stop_source halt;
   const std::stop_callback forward(stop, [&halt] { halt.request_stop(); });
   std::mutex mutex;
@@ -47,7 +47,7 @@ void run_units(const Plan& plan, int threads, const UnitSource& source, const Re
     try {
       const std::stop_token token = halt.get_token();
       for (std::optional<Unit> unit; !token.stop_requested() && (unit = source());) {
-        const Record record = count_unit(plan, *unit, token);
+        const Record record = count_unit(plan, method, *unit, token);
         const std::scoped_lock lock(mutex);
         if (!failure) sink(record);
       }

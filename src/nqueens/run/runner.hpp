@@ -26,10 +26,13 @@ using RecordSink = std::function<void(const Record&)>;
 // Hands out `units` in order. They must outlive it.
 UnitSource each_of(std::span<const Unit> units);
 
+// &Plan::count, or &Plan::recount for an audit.
+using Method = Count (Plan::*)(Unit, const std::stop_token&) const;
+
 // Counts units until the source is dry or a stop is requested. Only whole units reach the sink,
 // so the caller learns from them whether all was done. An exception from the plan, the source or
 // the sink stops the other threads, and is thrown again here.
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
-               const std::stop_token& stop);
+               const std::stop_token& stop, Method method = &Plan::count);
 
 }  // namespace nqueens

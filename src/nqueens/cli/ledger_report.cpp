@@ -1,0 +1,49 @@
+#include "nqueens/cli/ledger_report.hpp"
+
+#include <cmath>
+
+#include "support/cli/output.hpp"
+#include "support/error.hpp"
+#include "support/format.hpp"
+
+namespace nqueens::cli {
+
+using support::cli::error;
+using support::cli::note;
+
+void report_faults(const ledger::Ledger& ledger) {
+  for (const ledger::Source& source : ledger.sources()) {
+    const std::string name = support::quote(source.name);
+    for (const std::uint64_t line : source.damaged_lines)
+      error("{} line {} is damaged, and is left out; 'count' computes what is missing", name, line);
+    if (const std::uint64_t more = source.damaged - source.damaged_lines.size())
+      error("{} has {} more damaged lines", name, more);
+    if (source.torn_at) note("{} ends in a torn line, which is dropped", name);
+  }
+  for (const auto& [first, second] : ledger.conflicts())
+    error("conflict: unit {} is {} in {}, but {} in {}", first.unit, to_string(first.subtotal),
+          ledger.place_of(first), to_string(second.subtotal), ledger.place_of(second));
+}
+
+std::string contradiction_in(const ledger::Ledger& ledger) {
+  if (ledger.conflict_count() == 0) return "";
+  return fmt::format(
+      "records are in conflict ({} in all); find the wrong line with 'nqueens audit LEDGER "
+      "--unit {}', and delete it",
+      ledger.conflict_count(), ledger.conflicts().front().first.unit);
+}
+
+std::string describe_coverage(const Tally& tally, Unit units) {
+  // Rounded down, so that only a whole ledger shows 100%.
+  const double percent = units == 0 ? 100 : std::floor(1000.0 * tally.units_done / units) / 10;
+  return fmt::format("{} of {} units ({:.1f}%), {} of core time", tally.units_done, units, percent,
+                     support::format_duration(tally.core_seconds));
+}
+
+void add_coverage(support::cli::Json& json, const Tally& tally, Unit units) {
+  json.set("units_done", std::uint64_t{tally.units_done})
+      .set("units_total", std::uint64_t{units})
+      .set("core_seconds", tally.core_seconds);
+}
+
+}  // namespace nqueens::cli

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "nqueens/cli/commands.hpp"
+#include "nqueens/cli/ledger_report.hpp"
+#include "nqueens/cli/total.hpp"
+#include "nqueens/ledger/writer.hpp"
+#include "support/cli/common.hpp"
+#include "support/cli/output.hpp"
+
+namespace nqueens::cli {
+namespace {
+
+using namespace support::cli;
+
+struct MergeRequest {
+  std::vector<std::string> inputs;
+  std::optional<std::string> output;
+  bool json = false;
+};
+
+// An output that exists is one more input: it only ever grows, so nothing in it can be lost.
+void write_output(const std::string& path, ledger::Ledger& merged) {
+  ledger::Writer writer(path);
+  if (writer.before().has_problem()) {
+    writer.before().require(merged.problem());
+    const auto is_output = [&path](const ledger::Source& source) {
+      std::error_code unknown;
+      return std::filesystem::equivalent(source.name, path, unknown);
+    };
+    if (std::ranges::none_of(merged.sources(), is_output)) merged.read_file(path);
+  }
+  if (merged.conflict_count() > 0) return;
+  writer.start(merged.problem());
+  copy_records(merged, writer);
+  writer.finish();
+}
+
+Exit merge(const MergeRequest& request) {
+  ledger::Ledger merged;
+  for (const std::string& path : request.inputs) merged.read_file(path);
+  if (request.output) write_output(*request.output, merged);
+  report_faults(merged);
+
+  const ledger::Problem& problem = merged.problem();
+  const Tally& tally = merged.tally();
+  const Total total(problem.board, tally.sum, merged.is_complete(), contradiction_in(merged));
+  if (request.json) {
+    Json json = total.json().set("solver", problem.solver);
+    add_coverage(json, tally, problem.units);
+    json.print();
+  } else if (total.is_count()) {
+    print("{}\n", to_string(tally.sum));
+  }
+  flush();
+
+  const std::string status = fmt::format("N = {} by {}: {}", problem.board.size(), problem.solver,
+                                         describe_coverage(tally, problem.units));
+  if (total.is_rejected())
+    total.explain_rejection();
+  else if (total.is_count())
+    note("{}{}", status, total.checks_passed());
+  else
+    error(
+        "{}; {} are missing, so there is no count; finish the shards, or {}", status,
+        problem.units - tally.units_done,
+        request.output ? "run 'count' on the merged ledger" : "merge with -o and 'count' on that");
+  return total.exit();
+}
+
+}  // namespace
+
+void add_merge_command(Program& program) {
+  auto request = std::make_shared<MergeRequest>();
+  Command command =
+      program.command("merge", "Add up ledgers, or show how far they have come",
+                      {"nqueens merge q26/*.ledger", "nqueens merge q26/*.ledger -o q26.ledger"});
+  command
+      .option(
+          "LEDGER", "FILE", "Ledgers of one count, of any shards; they may be in use",
+          [request](const std::string& path) { request->inputs.push_back(path); },
+          Times::kAtLeastOnce)
+      .option("-o,--output", "FILE", "Put all the records in one ledger, which count can finish",
+              [request](const std::string& path) { request->output = path; });
+  add_json_flag(command, request->json);
+  command.action([request] { return merge(*request); });
+}
+
+}  // namespace nqueens::cli

@@ -1,0 +1,177 @@
+#include "nqueens/ledger/format.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <ctime>
+
+#include "nqueens/bits.hpp"
+#include "nqueens/decimal.hpp"
+#include "support/parse.hpp"
+#include "support/version.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+constexpr std::size_t kChecksumDigits = 8;
+constexpr double kMostSeconds = 1e15;
+
+constexpr auto kCrcTable = [] {
+  std::array<std::uint32_t, 256> table{};
+  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+    std::uint32_t crc = byte;
+    for (int step = 0; step < 8; ++step) crc = (crc >> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+    table[byte] = crc;
+  }
+  return table;
+}();
+
+// The CRC-32 of zlib and PNG, continued from that of the text before.
+std::uint32_t crc32(std::uint32_t before, std::string_view text) {
+  std::uint32_t crc = ~before;
+  for (const unsigned char byte : text) crc = kCrcTable[(crc ^ byte) & 0xff] ^ (crc >> 8);
+  return ~crc;
+}
+
+// `how` is a base, or a floating-point format.
+template <class Number, class How = int>
+std::optional<Number> number(std::string_view text, How how = 10) {
+  Number value{};
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value, how);
+  return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+}
+
+std::string board_text(const Board& board) {
+  if (board.is_open()) return "open";
+  std::string text;
+  for (int row = 0; row < board.size(); ++row)
+    text += fmt::format("{}{:x}", row == 0 ? "" : ",", board.allowed(row));
+  return text;
+}
+
+std::optional<Board> parse_board(int size, std::string_view text) {
+  Board board(size);
+  if (text == "open") return board;
+  const auto rows = support::split(text, ',');
+  if (std::ssize(rows) != size) return std::nullopt;
+  for (int row = 0; row < size; ++row) {
+    const auto allowed = number<std::uint64_t>(rows[row], 16);
+    if (!allowed) return std::nullopt;
+    for (std::uint64_t blocked = first_bits(size) & ~*allowed; blocked;)
+      board.block(row, pop_lowest(blocked));
+  }
+  return board;
+}
+
+bool is_name_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
+         c == '.' || c == '_';
+}
+
+std::string host_name() {
+  std::array<char, 256> buffer{};
+  if (gethostname(buffer.data(), buffer.size() - 1) != 0) return "unknown";
+  std::string name = buffer.data();
+  std::ranges::replace_if(name, [](char c) { return !is_name_character(c); }, '_');
+  return name;
+}
+
+std::string time_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+  return text.data();
+}
+
+}  // namespace
+
+Problem problem_of(const Job& job) {
+  return {.board = job.board,
+          .solver = std::string(job.solver->name),
+          .plan_version = job.solver->plan_version,
+          .units = job.plan->units()};
+}
+
+std::string difference(const Problem& found, const Problem& wanted) {
+  if (found.board.size() != wanted.board.size())
+    return fmt::format("N = {}, not N = {}", found.board.size(), wanted.board.size());
+  if (found.board != wanted.board) return "a board with other constraints";
+  if (found.solver != wanted.solver)
+    return fmt::format("the solver {}, not {}", found.solver, wanted.solver);
+  return fmt::format("plan {} of {} with {} units, not plan {} with {}", found.plan_version,
+                     found.solver, found.units, wanted.plan_version, wanted.units);
+}
+
+std::string first_line() { return fmt::format("{} {}", kMagic, kFormatVersion); }
+
+std::string problem_text(const Problem& problem) {
+  return fmt::format("problem n={} board={} solver={} plan={} units={}", problem.board.size(),
+                     board_text(problem.board), problem.solver, problem.plan_version,
+                     problem.units);
+}
+
+std::string record_text(const Record& record) {
+  return fmt::format("unit {} {} {:.6f}", record.unit, to_string(record.subtotal), record.seconds);
+}
+
+std::string run_text(const Job& job, const Shard& shard) {
+  return fmt::format("run started={} host={} isa={} threads={} shard={}/{} version={}", time_now(),
+                     host_name(), job.isa.family, job.threads, shard.index, shard.count,
+                     support::version());
+}
+
+std::optional<Problem> parse_problem(std::string_view text) {
+  auto values = support::split(text, ' ');
+  if (values.size() != 6) return std::nullopt;
+  for (std::string_view& value : values) value.remove_prefix(value.find('=') + 1);
+  const auto size = number<std::uint8_t>(values[1]);
+  const auto plan_version = number<std::uint16_t>(values[4]);
+  const auto units = number<Unit>(values[5]);
+  if (!size || *size > Board::kMaxSize || !plan_version || !units || *units > kMaxUnits ||
+      !std::ranges::all_of(values[3], is_name_character))
+    return std::nullopt;
+  const auto board = parse_board(*size, values[2]);
+  if (!board) return std::nullopt;
+  Problem problem{*board, std::string(values[3]), *plan_version, *units};
+  // A problem has one spelling. This checks the keys too.
+  if (problem_text(problem) != text) return std::nullopt;
+  return problem;
+}
+
+std::optional<Record> parse_record(std::string_view text) {
+  const auto fields = support::split(text, ' ');
+  if (fields.size() != 4 || fields[0] != "unit") return std::nullopt;
+  const auto unit = number<Unit>(fields[1]);
+  const auto subtotal = read_count(fields[2]);
+  const auto seconds = number<double>(fields[3], std::chars_format::fixed);
+  if (!unit || !subtotal || !seconds || !(*seconds >= 0 && *seconds < kMostSeconds))
+    return std::nullopt;
+  return Record{.subtotal = *subtotal, .unit = *unit, .seconds = *seconds};
+}
+
+Seal::Seal(const Problem& problem) : start_(crc32(0, problem_text(problem) + '\n')) {}
+
+std::string Seal::close(std::string_view text) const {
+  return fmt::format("{} {:08x}\n", text, crc32(start_, text));
+}
+
+std::optional<std::string_view> Seal::open(std::string_view line) const {
+  const std::size_t space = line.rfind(' ');
+  if (space == std::string_view::npos) return std::nullopt;
+  const std::string_view text = line.substr(0, space), checksum = line.substr(space + 1);
+  if (checksum.size() != kChecksumDigits ||
+      number<std::uint32_t>(checksum, 16) != crc32(start_, text))
+    return std::nullopt;
+  return text;
+}
+
+std::string header(const Problem& problem) {
+  return first_line() + '\n' + Seal().close(problem_text(problem));
+}
+
+}  // namespace nqueens::ledger

@@ -1,0 +1,67 @@
+// The lines of a ledger, as docs/ledger.md defines them.
+//
+//   nqueens-ledger 1
+//   problem n=12 board=open solver=bitmask plan=1 units=55 CHECKSUM
+//   run started=2026-12-25T08:40:00Z host=node7 isa=scalar ... CHECKSUM
+//   unit 33 312 0.000061 CHECKSUM
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "nqueens/run/job.hpp"
+#include "nqueens/run/runner.hpp"
+#include "nqueens/run/shard.hpp"
+
+namespace nqueens::ledger {
+
+constexpr std::string_view kMagic = "nqueens-ledger";
+constexpr int kFormatVersion = 1;
+
+// All that gives a unit's number and subtotal their meaning.
+struct Problem {
+  Board board{0};
+  std::string solver;
+  int plan_version = 0;
+  Unit units = 0;
+
+  bool operator==(const Problem&) const = default;
+};
+
+Problem problem_of(const Job& job);
+
+// How `found` differs from `wanted`, such as "N = 12, not N = 13".
+std::string difference(const Problem& found, const Problem& wanted);
+
+// A line's text is all before its checksum.
+std::string first_line();
+std::string problem_text(const Problem& problem);
+std::string record_text(const Record& record);
+std::string run_text(const Job& job, const Shard& shard);  // of a run that starts now, here
+
+std::optional<Problem> parse_problem(std::string_view text);
+std::optional<Record> parse_record(std::string_view text);
+
+// Adds and checks the checksums. Those below the header cover the problem's text too, so a record
+// that strays into the ledger of another problem is not believed.
+class Seal {
+ public:
+  Seal() = default;  // for the problem's own line
+  explicit Seal(const Problem& problem);
+
+  // The whole line, with its line end.
+  std::string close(std::string_view text) const;
+
+  // The text of a line that has no line end, if its checksum holds.
+  std::optional<std::string_view> open(std::string_view line) const;
+
+ private:
+  std::uint32_t start_ = 0;
+};
+
+// The first two lines.
+std::string header(const Problem& problem);
+
+}  // namespace nqueens::ledger

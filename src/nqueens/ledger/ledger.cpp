@@ -1,0 +1,158 @@
+#include "nqueens/ledger/ledger.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+
+#include "nqueens/decimal.hpp"
+#include "nqueens/ledger/lines.hpp"
+#include "support/error.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+using support::quote;
+using support::refuse;
+
+[[noreturn]] void refuse_torn_header(const std::string& name) {
+  throw TornHeader(
+      fmt::format("{} is not a ledger: it is empty or ends inside its header; run its count again",
+                  quote(name)));
+}
+
+void read_first_line(Lines& lines, const std::string& name) {
+  if (!lines.next()) refuse_torn_header(name);
+  const std::string_view text = lines.text();
+  if (text == first_line()) return;
+  if (!lines.has_line_end() && first_line().starts_with(text)) refuse_torn_header(name);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    refuse("{} is UTF-16 text, so not a ledger; if it was one, save it as UTF-8", quote(name));
+  if (text.starts_with(fmt::format("{} ", kMagic))) {
+    if (const auto version = read_count(text.substr(kMagic.size() + 1)); version > kFormatVersion)
+      refuse("{} has the newer ledger format {}, and this version reads {}; update nqueens",
+             quote(name), to_string(*version), kFormatVersion);
+  }
+  refuse("{} is not a ledger: line {} should be '{}'; name another file", quote(name),
+         lines.number(), first_line());
+}
+
+Problem read_header(Lines& lines, const std::string& name) {
+  lines.set_impatient(true);
+  read_first_line(lines, name);
+  if (!lines.next()) refuse_torn_header(name);
+  lines.set_impatient(false);
+  if (const auto text = Seal().open(lines.text()))
+    if (const auto problem = parse_problem(*text)) return *problem;
+  if (!lines.has_line_end()) refuse_torn_header(name);
+  refuse("{} line {}: the header is damaged; copy that line from a ledger of the same problem",
+         quote(name), lines.number());
+}
+
+}  // namespace
+
+void Ledger::read(std::istream& in, const std::string& name) {
+  Lines lines(in);
+  adopt(read_header(lines, name), name);
+  read_body(lines);
+}
+
+void Ledger::read_file(const std::string& path) {
+  if (path == "-") return read(std::cin, path);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse("cannot read {}: {}", quote(path), std::strerror(errno));
+  try {
+    read(file, path);
+  } catch (const std::ios_base::failure& failure) {
+    refuse("cannot read {}: {}", quote(path), failure.code().message());
+  }
+}
+
+void Ledger::adopt(const Problem& problem, const std::string& name) {
+  if (!has_problem()) {
+    problem_ = problem;
+    slots_.resize(problem.units);
+  } else if (problem != problem_) {
+    refuse("{} holds another problem than {}: {}; merge the ledgers of one count only", quote(name),
+           quote(sources_.front().name), difference(problem, problem_));
+  }
+  runs_.push_back({.text = "", .source = sources_.size()});
+  sources_.push_back({.name = name});
+}
+
+void Ledger::require(const Problem& wanted) const {
+  if (problem_ != wanted)
+    refuse("the ledger {} holds another problem: {}; name another file",
+           quote(sources_.front().name), difference(problem_, wanted));
+}
+
+void Ledger::read_body(Lines& lines) {
+  const Seal seal(problem_);
+  Source& source = sources_.back();
+  while (lines.next()) {
+    if (take_line(seal, lines)) continue;
+    if (!lines.has_line_end()) {
+      source.torn_at = lines.offset();
+      return;  // the rest of it may be arriving, in a ledger that is being written
+    }
+    if (source.damaged++ < kFaultsNamed) source.damaged_lines.push_back(lines.number());
+  }
+  source.lacks_line_end = !lines.has_line_end();
+}
+
+bool Ledger::take_line(const Seal& seal, const Lines& lines) {
+  const auto text = seal.open(lines.text());
+  // Ledgers joined end to end repeat the header.
+  if (!text)
+    return lines.text() == first_line() || Seal().open(lines.text()) == problem_text(problem_);
+  if (text->starts_with("run ")) {
+    runs_.push_back({.text = std::string(*text), .source = sources_.size() - 1});
+    return true;
+  }
+  const auto record = parse_record(*text);
+  if (!record || record->unit >= problem_.units) return false;
+  add({.subtotal = record->subtotal,
+       .unit = record->unit,
+       .seconds = static_cast<float>(record->seconds),
+       .run = static_cast<std::uint32_t>(runs_.size() - 1),
+       .line = static_cast<std::uint32_t>(lines.number())});
+  return true;
+}
+
+void Ledger::add(const Entry& entry) {
+  if (const Entry* first = find(entry.unit)) {
+    if (first->subtotal != entry.subtotal && conflict_count_++ < kFaultsNamed)
+      conflicts_.push_back({*first, entry});
+    return;
+  }
+  tally_.add(entry.record());
+  entries_.push_back(entry);
+  slots_[entry.unit] = static_cast<std::uint32_t>(entries_.size());
+}
+
+const Entry* Ledger::find(Unit unit) const {
+  return unit < slots_.size() && slots_[unit] != 0 ? &entries_[slots_[unit] - 1] : nullptr;
+}
+
+std::string Ledger::place_of(const Entry& entry) const {
+  return fmt::format("{} line {}", quote(sources_[run_of(entry).source].name), entry.line);
+}
+
+Job job_for(const Ledger& ledger, CountOptions options) {
+  const Problem& problem = ledger.problem();
+  const std::string name = quote(ledger.sources().front().name);
+  const auto solver = std::ranges::find(solvers(), problem.solver, &Solver::name);
+  if (solver == solvers().end() || solver->plan_version == 0 ||
+      solver->plan_version != problem.plan_version)
+    refuse("{} needs plan {} of the solver {}, which this version lacks; update nqueens", name,
+           problem.plan_version, quote(problem.solver));
+  options.solver = problem.solver;
+  Job job = prepare_job(problem.board, options);
+  if (problem_of(job) != problem)
+    refuse("{} holds {}; use the version of nqueens that wrote it", name,
+           difference(problem, problem_of(job)));
+  return job;
+}
+
+}  // namespace nqueens::ledger

@@ -1,0 +1,100 @@
+#include "nqueens/ledger/locked_file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+constexpr int kOpenFlags = O_RDWR | O_APPEND | O_CLOEXEC;
+
+// Makes a new file's name last through a power cut. Not every file system can.
+void sync_folder_of(const std::string& path) {
+  const int folder =
+      open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+}  // namespace
+
+LockedFile::LockedFile(std::string path) : path_(std::move(path)) {
+  struct stat status{};
+  if (path_ == "-" || path_.empty() ||
+      (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)))
+    support::refuse("cannot write a ledger to {}: name a regular file", support::quote(path_));
+  descriptor_ = open(path_.c_str(), kOpenFlags);
+  if (exists())
+    lock();
+  else if (errno != ENOENT)
+    fail_to("open");
+}
+
+LockedFile::~LockedFile() {
+  if (exists()) close(descriptor_);
+}
+
+void LockedFile::create() {
+  descriptor_ = open(path_.c_str(), kOpenFlags | O_CREAT, 0666);
+  if (!exists()) fail_to("create");
+  lock();
+  sync_folder_of(path_);
+}
+
+// Linux passes flock on to an NFS server.
+void LockedFile::lock() {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  lacks_lock_ = errno != EWOULDBLOCK;
+  if (lacks_lock_) return;
+  close(std::exchange(descriptor_, -1));
+  support::refuse("another run is writing the ledger {}; wait for it, or use a ledger per run",
+                  support::quote(path_));
+}
+
+std::string LockedFile::first_bytes(std::size_t most) const {
+  std::string bytes(most, '\0');
+  const ssize_t size = pread(descriptor_, bytes.data(), most, 0);
+  if (size < 0) fail_to("read");
+  bytes.resize(size);
+  return bytes;
+}
+
+void LockedFile::cut_at(std::uint64_t size) {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_to("write");
+}
+
+void LockedFile::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+    if (written >= 0)
+      bytes.remove_prefix(written);
+    else if (errno != EINTR)
+      fail_to("write");
+  }
+}
+
+// A network file system may report a full disk only here.
+void LockedFile::sync() {
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail_to("write");
+}
+
+void LockedFile::fail_to(std::string_view verb) const {
+  const int cause = errno;
+  const bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+  throw std::runtime_error(
+      fmt::format("cannot {} the ledger {}: {}{}", verb, support::quote(path_),
+                  std::generic_category().message(cause),
+                  is_full ? "; make room, and the same command resumes it" : ""));
+}
+
+}  // namespace nqueens::ledger

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace nqueens::ledger {
+
+// A regular file that this process alone appends to. The kernel holds the lock, so it ends with
+// the process however that dies, and it is advisory, so readers pass. A failure throws one line.
+class LockedFile {
+ public:
+  // Opens the file if it exists. Refuses one that another run has locked.
+  explicit LockedFile(std::string path);
+  LockedFile(const LockedFile&) = delete;
+  LockedFile& operator=(const LockedFile&) = delete;
+  ~LockedFile();
+
+  const std::string& path() const { return path_; }
+  bool exists() const { return descriptor_ >= 0; }
+
+  // Some cluster file systems are mounted without locks.
+  bool lacks_lock() const { return lacks_lock_; }
+
+  void create();
+  std::string first_bytes(std::size_t most) const;
+  void cut_at(std::uint64_t size);
+  void append(std::string_view bytes);
+  void sync();
+
+ private:
+  void lock();
+  [[noreturn]] void fail_to(std::string_view verb) const;
+
+  std::string path_;
+  int descriptor_ = -1;
+  bool lacks_lock_ = false;
+};
+
+}  // namespace nqueens::ledger

@@ -1,0 +1,66 @@
+#include "nqueens/ledger/session.hpp"
+
+#include "support/error.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+Job job_to_record(const Ledger& before, const Board& board, CountOptions options) {
+  const bool any_solver = options.solver == "auto";
+  const Solver& solver = choose_solver(options.solver, board);
+  if (solver.plan_version == 0 && !any_solver)
+    support::refuse("the solver {} keeps no ledger; use bitmask, vector or split", solver.name);
+  if (!before.has_problem()) {
+    if (solver.plan_version == 0) options.solver = "bitmask";  // it takes any board
+    return prepare_job(board, options);
+  }
+  Problem wanted = before.problem();
+  wanted.board = board;
+  if (!any_solver) wanted.solver = solver.name;
+  before.require(wanted);
+  return job_for(before, options);
+}
+
+}  // namespace
+
+Session::Session(const std::string& path, const Shard& shard, const Board& board,
+                 const CountOptions& options)
+    : shard_(shard),
+      options_(options),
+      writer_(path),
+      job_(job_to_record(before(), board, options)),
+      tally_(before().tally()),
+      missing_(units_of(shard, units_total())),
+      gauge_(*job_.plan, missing_) {
+  for (const Unit unit : missing_)
+    if (before().find(unit)) gauge_.add(unit);
+  std::erase_if(missing_, [this](Unit unit) { return before().find(unit) != nullptr; });
+}
+
+CountResult Session::run(Engine& engine) {
+  int threads = job_.threads;
+  if (before().conflict_count() == 0) {
+    writer_.start(problem_of(job_));
+    if (!missing_.empty()) threads = count_missing(engine);
+    writer_.finish();
+  }
+  return result_of(job_, tally_, threads, clock_.seconds());
+}
+
+int Session::count_missing(Engine& engine) {
+  std::stop_source halt;
+  const auto request_halt = [&halt] { halt.request_stop(); };
+  const std::stop_callback on_stop(options_.stop, request_halt);
+  const std::stop_callback on_failure(writer_.failure_token(), request_halt);
+
+  writer_.add(run_text(job_, shard_));
+  const auto keep = [this](const Record& record) {
+    writer_.add(record_text(record));
+    tally_.add(record);
+    gauge_.add(record.unit);
+    if (options_.on_progress) options_.on_progress(gauge_.progress());
+  };
+  return engine.run(job_, missing_, keep, halt.get_token());
+}
+
+}  // namespace nqueens::ledger
