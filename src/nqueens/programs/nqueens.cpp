@@ -10,6 +10,9 @@ int main(int argc, char** argv) {
   nqueens::cli::add_check_command(program);
   nqueens::cli::add_merge_command(program);
   nqueens::cli::add_audit_command(program);
+  nqueens::cli::add_verify_command(program);
+  nqueens::cli::add_bench_command(program);
+  nqueens::cli::add_estimate_command(program);
   support::cli::add_info_command(program, "nqueens");
   return program.run(argc, argv);
 }

@@ -1,0 +1,3 @@
+add_executable(simulate_workers)
+nqueens_sources(simulate_workers .)
+target_link_libraries(simulate_workers PRIVATE nqueens nqueens_support)

@@ -1,0 +1,87 @@
+// A simulation of a count on more cores than the machine has.
+//
+//   simulate_workers SOLVER N SECONDS WORKERS...
+//
+// It samples units for SECONDS, and gives every unit its cost times the pace of a random draw.
+// Workers then take whole units in the runner's own order. That shows what is lost to uneven units
+// at the end of a run, and nothing of shared caches or memory bandwidth.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <functional>
+#include <queue>
+#include <random>
+#include <span>
+#include <vector>
+
+#include "nqueens/measure/estimate.hpp"
+#include "nqueens/run/job.hpp"
+#include "nqueens/run/schedule.hpp"
+#include "support/error.hpp"
+#include "support/parse.hpp"
+#include "support/threads.hpp"
+
+namespace {
+
+using namespace nqueens;
+
+constexpr int kTrials = 21;
+
+// The share of the workers' time, up to the end of the last unit, that they spend counting.
+double simulate(std::span<const double> costs, std::span<const double> paces, int workers,
+                std::mt19937_64& random) {
+  const std::vector<double> starts(workers);
+  std::priority_queue free_at(starts.begin(), starts.end(), std::greater<>());
+  double busy = 0, end = 0;
+  for (const double cost : costs) {
+    const double seconds = cost * paces[random() % paces.size()];
+    const double finish = free_at.top() + seconds;
+    free_at.pop();
+    free_at.push(finish);
+    busy += seconds;
+    end = std::max(end, finish);
+  }
+  return busy / (end * workers);
+}
+
+void run(std::span<char*> arguments) {
+  if (arguments.size() < 4) support::refuse("usage: simulate_workers SOLVER N SECONDS WORKERS...");
+  const Board board(static_cast<int>(support::parse_number(arguments[1], "N", 4, Board::kMaxSize)));
+  const double seconds = support::parse_duration(arguments[2], "SECONDS");
+  std::vector<int> worker_counts;
+  for (const char* text : arguments.subspan(3))
+    worker_counts.push_back(
+        static_cast<int>(support::parse_number(text, "WORKERS", 1, support::kMaxThreads)));
+
+  const Job job = prepare_job(board, {.solver = arguments[0]});
+  const Plan& plan = *job.plan;
+  std::vector<double> paces;
+  for (const measure::Draw& draw :
+       measure::draw_units(plan, {.seconds = seconds, .threads = job.threads}))
+    paces.push_back(draw.sample.seconds / plan.cost(draw.unit));
+
+  std::mt19937_64 random;
+  for (const int workers : worker_counts) {
+    std::vector<double> costs, efficiencies(kTrials);
+    for (const Unit unit : schedule(plan, all_units(plan), workers))
+      costs.push_back(plan.cost(unit));
+    std::ranges::generate(efficiencies, [&] { return simulate(costs, paces, workers, random); });
+    fmt::print(R"({{"simulation":true,"solver":"{}","n":{},"units_total":{},"draws":{},)"
+               R"("workers":{},"efficiency":{:.4f},"efficiency_worst":{:.4f}}})"
+               "\n",
+               job.solver->name, board.size(), plan.units(), paces.size(), workers,
+               measure::median(efficiencies), std::ranges::min(efficiencies));
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  run(std::span(argv, argc).subspan(1));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "simulate_workers: %s\n", error.what());
+  return 2;
+}
