@@ -2,6 +2,8 @@
 //
 //   scalar_split N              Q(N) and the seconds it took
 //   scalar_split N STRIDE       times every STRIDE-th row set and projects the whole run
+//   scalar_split N STRIDE PINS  the same from a part of each: for even N, where one takes minutes.
+//                               The first PINS queens of a colour get one random square, not N/2
 //   scalar_split N rows HEX     solutions whose queens stand on black (row + column even)
 //                               in exactly the rows of the bit mask HEX
 #include <immintrin.h>
@@ -9,9 +11,11 @@
 #include <algorithm>
 #include <bit>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -25,6 +29,11 @@ int n;
 u32 all_lines;
 std::vector<u32> rank_in_size;  // a set's position among the sets of its size
 std::vector<u32> table;
+
+using Clock = std::chrono::steady_clock;
+std::size_t pins;
+std::mt19937 pin_picker;
+Clock::time_point table_cleared;  // pins shorten only what follows it
 
 u32 reversed(u32 set) {
   u32 out = 0;
@@ -42,6 +51,8 @@ std::vector<Row> rows_from_centre(u32 set, int colour) {
   for (int r = 0; r < n; ++r)
     if (set >> r & 1) rows.push_back({r, all_lines & ((r + colour) % 2 ? kOdd : kEven)});
   std::ranges::sort(rows, {}, [](Row row) { return std::abs(2 * row.index - n + 1); });
+  for (std::size_t i = 0; i < std::min(pins, rows.size()); ++i)
+    rows[i].squares &= 3u << 2 * (pin_picker() % (n / 2));
   return rows;
 }
 
@@ -73,6 +84,7 @@ u64 solutions_with_black_rows(u32 black, bool mirror) {
     if (std::popcount(s) == std::popcount(black & kEven)) ++height;
   }
   table.assign(u64{width} * height, 0);
+  table_cleared = Clock::now();
   const auto slot = [width](u32 columns) {
     return u64{rank_in_size[_pext_u32(columns, kEven)]} * width +
            rank_in_size[_pext_u32(columns, kOdd)];
@@ -99,15 +111,17 @@ bool balanced(u32 black) {
 
 int main(int argc, char** argv) {
   n = argc > 1 ? std::atoi(argv[1]) : 0;
-  if (n < 2 || n > 31) {
-    std::fputs("usage: scalar_split N(2..31) [STRIDE | rows HEX]\n", stderr);
+  const bool one_row_set = argc > 3 && std::string(argv[2]) == "rows";
+  pins = argc > 3 && !one_row_set ? std::atoi(argv[3]) : 0;
+  if (n < 2 || n > 31 || (pins > 0 && n % 2)) {
+    std::fputs("usage: scalar_split N(2..31) [STRIDE [PINS] | rows HEX]\n", stderr);
     return 2;
   }
   all_lines = (1u << n) - 1;
   std::vector<u32> seen(n + 1);
   for (u32 s = 0; s < 1u << (n + 1) / 2; ++s) rank_in_size.push_back(seen[std::popcount(s)]++);
 
-  if (argc > 3) {
+  if (one_row_set) {
     const u32 black = std::stoul(argv[3], nullptr, 16) & all_lines;
     std::printf("%lu\n", balanced(black) ? solutions_with_black_rows(black, false) : 0);
     return 0;
@@ -122,13 +136,13 @@ int main(int argc, char** argv) {
     if (n % 2 == 0) orbit.insert(orbit.end(), {all_lines ^ orbit[0], all_lines ^ orbit[1]});
     std::ranges::sort(orbit);
     if (orbit[0] != black || row_sets++ % stride != stride / 2) continue;
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     total += (std::ranges::unique(orbit).begin() - orbit.begin()) *
              solutions_with_black_rows(black, n % 2);
-    spent += std::chrono::steady_clock::now() - start;
+    spent += table_cleared - start + (Clock::now() - table_cleared) * std::pow(n / 2, pins);
     ++timed;
   }
-  if (stride == 1)
+  if (stride == 1 && pins == 0)
     std::printf("count %lu\n", total);
   else
     std::printf("projected from %lu of %lu row sets\n", timed, row_sets);
