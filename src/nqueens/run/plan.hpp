@@ -47,6 +47,9 @@ class Plan {
   // At most kMaxUnits. A board without solutions may have none.
   virtual Unit units() const = 0;
 
+  // How many consecutive units are quicker to count together than apart.
+  virtual Unit batch() const { return 1; }
+
   // The expected time of a unit, above zero, on a scale of the plan's own. The same on every ISA.
   virtual double cost(Unit /*unit*/) const { return 1; }
 
@@ -62,6 +65,9 @@ class Plan {
 
   // A bound on what counting needs.
   virtual Memory memory() const { return {}; }
+
+  // Gives up speed, if it must and can, to stay within `limit` bytes. Comes before any counting.
+  virtual void fit_memory(std::uint64_t /*limit*/, int /*threads*/) {}
 };
 
 }  // namespace nqueens

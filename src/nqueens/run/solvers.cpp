@@ -8,6 +8,7 @@
 #include "nqueens/backtrack/reference.hpp"
 #include "nqueens/backtrack/tightest.hpp"
 #include "nqueens/backtrack/vector/vector.hpp"
+#include "nqueens/split/split.hpp"
 #include "support/error.hpp"
 
 namespace nqueens {
@@ -21,14 +22,15 @@ constexpr std::array kSolvers = {
     Solver{"reference", 64,      false,    false,      0, make_reference_plan},
     Solver{"bitmask",   64,      true,     false,      1, make_bitmask_plan},
     Solver{"vector",    32,      true,     true,       1, make_vector_plan},
+    Solver{"split",     32,      true,     true,       1, make_split_plan},
     Solver{"tightest",  64,      true,     false,      1, make_tightest_plan},
 };
 // clang-format on
 
-std::string_view fastest_for([[maybe_unused]] const Board& board) {
+std::string_view fastest_for(const Board& board) {
   // The first rule that fits decides.
   if (suits_tightest(board)) return "tightest";
-  return "bitmask";
+  return board.size() <= kLargestOpenBoard ? "split" : "bitmask";
 }
 
 }  // namespace

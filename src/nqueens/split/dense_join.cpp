@@ -1,0 +1,266 @@
+// The dense join, for colours whose placements often match. No match is ever looked at: each 16-bit
+// lane of a block holds placements of one list, so a lane-wise popcount counts for 32 lists at
+// once.
+//
+//     block:      | list 7 | list 7 | list 8 | list 9 | list 9 | ...     (32 lanes)
+//     a streamed list's visits, summed:
+//                 |    2   |    0   |    1   |    4   |    1   | ...
+//
+// After each block these sums are transposed, so that each lane adds to its own row of the table.
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "nqueens/run/plan.hpp"
+#include "nqueens/split/kernels.hpp"
+#include "support/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "nqueens/split/dense_join.cpp"
+#include <hwy/foreach_target.h>
+
+#include "nqueens/split/visit-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace nqueens::split::HWY_NAMESPACE {
+namespace {
+
+// A visit adds at most 16 to a lane, so a run of this many cannot overflow one.
+constexpr std::uint32_t kLongestRun = 0xffff / kLaneBits / kStreamStep * kStreamStep;
+
+// The set bits of four vectors, by 16-bit lane.
+HWY_INLINE Words count_by_lane(Words a, Words b, Words c, Words d) {
+#if HWY_TARGET == HWY_SCALAR
+  std::uint64_t sum = 0;
+  for (std::uint64_t bits : {a.raw, b.raw, c.raw, d.raw}) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    sum += (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
+  }
+  return Words((sum + (sum >> 8)) & 0x00ff00ff00ff00ff);
+#else
+  using Part = std::conditional_t<HWY_TARGET == HWY_AVX3_DL, std::uint16_t, std::uint8_t>;
+  const hn::Repartition<Part, WordTag> parts;
+  const auto sum = hn::Add(hn::Add(hn::PopulationCount(hn::BitCast(parts, a)),
+                                   hn::PopulationCount(hn::BitCast(parts, b))),
+                           hn::Add(hn::PopulationCount(hn::BitCast(parts, c)),
+                                   hn::PopulationCount(hn::BitCast(parts, d))));
+  const Words counts = hn::BitCast(kWords, sum);
+  if constexpr (sizeof(Part) == 2) return counts;
+  return hn::And(hn::Add(counts, hn::ShiftRight<8>(counts)), hn::Set(kWords, 0x00ff00ff00ff00ff));
+#endif
+}
+
+// The sums of one block, for each streamed list and lane. They are kept in tiles of 8 lists by 8
+// lanes, which a vector unit can transpose without crossing its 128-bit boundaries:
+// [lane / 8][list % 8][list / 8][lane % 8].
+class LaneCounts {
+ public:
+  LaneCounts(const Table& table, Scratch& scratch)
+      : stride_(table.stride()), counts_(make_room(scratch.lane_counts, kBlockLanes * stride_)) {}
+
+  void clear() { std::fill_n(counts_, kBlockLanes * stride_, 0); }
+
+  // Where the sums of a table column go.
+  std::uint32_t slot(int column) const { return column % 8 * stride_ + column / 8 * 8; }
+
+  HWY_INLINE void set(std::uint32_t slot, const Plane& sums) const {
+    for (int group = 0; group < kBlockLanes / 8; ++group)
+      std::memcpy(counts_ + group * 8 * stride_ + slot, &sums.words[2 * group], 16);
+  }
+
+  void add_to(Table& table, const std::uint16_t* owners, int first_column, int last_column) const {
+    for (int group = 0; group < kBlockLanes / 8; ++group) {
+      std::array<std::uint32_t*, 8> rows;
+      for (int lane = 0; lane < 8; ++lane)
+        rows[lane] = table.row(std::min<int>(owners[8 * group + lane], table.rows()));
+      add_group(counts_ + group * 8 * stride_, rows, first_column, last_column);
+    }
+  }
+
+ private:
+  HWY_INLINE void add_group(const std::uint16_t* tiles, const std::array<std::uint32_t*, 8>& rows,
+                            int first_column, int last_column) const {
+#if HWY_TARGET == HWY_SCALAR
+    for (int column = first_column; column < last_column; ++column)
+      for (int lane = 0; lane < 8; ++lane) rows[lane][column] += tiles[slot(column) + lane];
+#else
+    constexpr hn::ScalableTag<std::uint16_t> kLanes;
+    constexpr hn::Half<decltype(kLanes)> kHalf;
+    constexpr hn::ScalableTag<std::uint32_t> kCells;
+    constexpr int kStep = hn::MaxLanes(kLanes);
+    const std::size_t stride = stride_;
+    for (int column = first_column / kStep * kStep; column < last_column; column += kStep) {
+      hn::Vec<decltype(kLanes)> tile[8], mixed[8];
+      for (int i = 0; i < 8; ++i) tile[i] = hn::Load(kLanes, tiles + i * stride + column);
+      for (int round = 0; round < 3; ++round) {  // three perfect shuffles are a transposition
+        for (int i = 0; i < 4; ++i) {
+          mixed[2 * i] = hn::InterleaveLower(kLanes, tile[i], tile[i + 4]);
+          mixed[2 * i + 1] = hn::InterleaveUpper(kLanes, tile[i], tile[i + 4]);
+        }
+        for (int i = 0; i < 8; ++i) tile[i] = mixed[i];
+      }
+      for (int lane = 0; lane < 8; ++lane) {
+        std::uint32_t* low = rows[lane] + column;
+        std::uint32_t* high = low + kStep / 2;
+        hn::Store(
+            hn::Add(hn::Load(kCells, low), hn::PromoteTo(kCells, hn::LowerHalf(kHalf, tile[lane]))),
+            kCells, low);
+        hn::Store(hn::Add(hn::Load(kCells, high),
+                          hn::PromoteTo(kCells, hn::UpperHalf(kHalf, tile[lane]))),
+                  kCells, high);
+      }
+    }
+#endif
+  }
+
+  std::size_t stride_;
+  std::uint16_t* counts_;
+};
+
+// Consecutive placements of one streamed list.
+struct Run {
+  const Code* codes;
+  std::uint32_t length;
+  std::uint32_t slot;
+};
+
+template <int Parts>
+HWY_NOINLINE void visit_block(const typename Visitor<Parts>::View view, std::span<const Run> runs,
+                              const LaneCounts counts) {
+  static_assert(kStreamStep == 4);
+  for (const Run run : runs) {
+    // The lanes cannot overflow, so a 64-bit addition serves four of them.
+    Words sums[kVectorsPerPlane];
+    for (Words& sum : sums) sum = hn::Zero(kWords);
+    const Code* code = run.codes;
+    do {
+      for (int v = 0; v < kVectorsPerPlane; ++v)
+        sums[v] =
+            hn::Add(sums[v], count_by_lane(view.matches(code[0], v), view.matches(code[1], v),
+                                           view.matches(code[2], v), view.matches(code[3], v)));
+      code += kStreamStep;
+    } while (code != run.codes + run.length);
+    Plane plane;
+    for (int v = 0; v < kVectorsPerPlane; ++v) store(sums[v], plane, v);
+    counts.set(run.slot, plane);
+  }
+}
+
+template <int Parts>
+class DenseJoin {
+ public:
+  DenseJoin(const Join& join, Table& table, Scratch& scratch, const std::stop_token& stop)
+      : join_(join),
+        table_(table),
+        scratch_(scratch),
+        stop_(stop),
+        visitor_(join, scratch),
+        counts_(table, scratch),
+        lists_{join.stream.lists.first, std::min(join.stream.lists.last, table.columns().last)} {}
+
+  void descend(int index, Diagonals shared) {
+    const Node& node = join_.slices.tree[index];
+    shared |= to_streamed(node.shared, join_);
+    if (node.right != 0) {
+      descend(index + 1, shared);
+      return descend(node.right, shared);
+    }
+    select_runs(shared);
+    while (!pending_.empty()) {
+      cut_runs();
+      counts_.clear();
+      for (int block = node.first_block; block < node.last_block; ++block) visit(block);
+    }
+  }
+
+ private:
+  // The placements of each list that avoid the diagonals which a leaf shares.
+  void select_runs(Diagonals shared) {
+    const Stream& stream = join_.stream;
+    Code* kept = make_room(scratch_.survivors, stream.placements.size() + kBlockWords);
+    for (int list = lists_.first; list < lists_.last; ++list) {
+      const std::uint32_t start = stream.start[list - lists_.first];
+      Run run{.codes = stream.placements.codes.data() + start,
+              .length = stream.start[list - lists_.first + 1] - start,
+              .slot = counts_.slot(list - table_.columns().first)};
+      if (shared != 0) {
+        run.length = keep_avoiding<false>(shared, stream.placements.diagonals.data() + start,
+                                          run.codes, run.length, nullptr, kept);
+        std::fill_n(kept + run.length, kStreamStep, Code{0});
+        run.length = (run.length + kStreamStep - 1) / kStreamStep * kStreamStep;
+        run.codes = std::exchange(kept, kept + run.length);
+      }
+      if (run.length > 0) pending_.push_back(run);
+    }
+  }
+
+  // Takes as much of each pending run as a lane can count. In order of length, the ends of the runs
+  // are easy to predict.
+  void cut_runs() {
+    const int kSort = 1;
+    std::array<std::uint32_t, kLongestRun / kStreamStep + 2> next{};
+    const auto steps = [](const Run& run) {
+      return kSort ? std::min(run.length, kLongestRun) / kStreamStep : 0;
+    };
+    for (const Run& run : pending_) ++next[steps(run) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    runs_.resize(pending_.size());
+    length_ = 0;
+    for (Run& run : pending_) {
+      const std::uint32_t length = std::min(run.length, kLongestRun);
+      runs_[next[steps(run)]++] = {run.codes, length, run.slot};
+      run.codes += length;
+      run.length -= length;
+      length_ += length;
+    }
+    std::erase_if(pending_, [](const Run& run) { return run.length == 0; });
+  }
+
+  void visit(int block) {
+    const std::uint16_t* owners = &join_.slices.owners[block * kBlockLanes];
+    if (*std::min_element(owners, owners + kBlockLanes) >= table_.rows()) return;
+    poll(stop_);
+    visit_block<Parts>(visitor_.tabulate(join_.slices.blocks[block]), runs_, counts_);
+    const int origin = table_.columns().first;
+    counts_.add_to(table_, owners, lists_.first - origin, lists_.last - origin);
+  }
+
+  const Join& join_;
+  Table& table_;
+  Scratch& scratch_;
+  const std::stop_token& stop_;
+  Visitor<Parts> visitor_;
+  LaneCounts counts_;
+  Lists lists_;
+  std::vector<Run> pending_, runs_;
+  std::size_t length_ = 0;
+};
+
+}  // namespace
+
+void dense_join_kernel(const Join& join, Table& table, Scratch& scratch,
+                       const std::stop_token& stop) {
+  if (join.slices.tree.empty()) return;
+  switch (join.stream.dictionary.parts) {
+    case 2: return DenseJoin<2>(join, table, scratch, stop).descend(0, 0);
+    case 3: return DenseJoin<3>(join, table, scratch, stop).descend(0, 0);
+    default: return DenseJoin<4>(join, table, scratch, stop).descend(0, 0);
+  }
+}
+
+}  // namespace nqueens::split::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nqueens::split {
+
+HWY_EXPORT(dense_join_kernel);
+
+void dense_join(const support::Isa& isa, const Join& join, Table& table, Scratch& scratch,
+                const std::stop_token& stop) {
+  SUPPORT_DISPATCH(isa, dense_join_kernel)(join, table, scratch, stop);
+}
+
+}  // namespace nqueens::split
+#endif

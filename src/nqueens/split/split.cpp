@@ -1,0 +1,93 @@
+#include "nqueens/split/split.hpp"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <random>
+
+#include "nqueens/split/model.hpp"
+#include "nqueens/split/recount.hpp"
+#include "nqueens/split/walker.hpp"
+#include "support/stopwatch.hpp"
+
+namespace nqueens::split {
+namespace {
+
+constexpr std::uint64_t kMiB = 1 << 20;
+
+class SplitPlan final : public Plan {
+ public:
+  SplitPlan(const Board& board, const support::Isa& isa)
+      : n_(board.size()),
+        walks_(board),
+        context_{board, scheme_of(board), isa, {}, {}},
+        walkers_(std::ref(context_)) {
+    for (int k = 0; k <= half_size(n_, 0); ++k) context_.columns.emplace_back(board, walks_, k);
+    context_.tiles.set_budget(useful_cache());
+  }
+
+  Unit units() const override { return walks_.size(); }
+
+  // Neighbouring walks are made of the same families.
+  Unit batch() const override { return std::max(1, n_ / 2); }
+
+  double cost(Unit unit) const override {
+    const int k = std::popcount(walks_.start(unit) & kEvenLines);
+    const Half key = walks_.key(unit);
+    const Columns& columns = context_.columns[k];
+    return walks_.steps(unit) * step_seconds(n_, k, columns.wanted(0, key), columns.wanted(1, key));
+  }
+
+  Count count(Unit unit, const std::stop_token& stop) const override {
+    const Walk walk = walks_.at(unit);
+    return walk.multiplicity * walkers_.local().count(walk, stop);
+  }
+
+  Count recount(Unit unit, const std::stop_token& stop) const override {
+    return split::recount(context_.board, walks_.at(unit), stop);
+  }
+
+  Sample sample(Unit unit, std::uint64_t seed, double seconds,
+                const std::stop_token& stop) const override {
+    const Walk walk = walks_.at(unit);
+    const Trial trial = walkers_.local().sample(walk, seconds / cost(unit), seed, stop);
+    return {.count = walk.multiplicity * trial.count,
+            .seconds = trial.join_seconds + trial.build_seconds / batch()};
+  }
+
+  Memory memory() const override {
+    return {.shared = fixed_bytes() + context_.tiles.budget(),
+            .per_thread = Walker::most_bytes(n_)};
+  }
+
+  // The cache takes what the threads leave. A smaller one only costs time.
+  void fit_memory(std::uint64_t limit, int threads) override {
+    const std::uint64_t taken = fixed_bytes() + threads * Walker::most_bytes(n_);
+    context_.tiles.set_budget(std::min(useful_cache(), limit - std::min(limit, taken)));
+  }
+
+ private:
+  // The program itself, the walks, and what a run keeps for each unit.
+  std::uint64_t fixed_bytes() const { return 16 * kMiB + 48 * std::uint64_t{units()}; }
+
+  // Up to N = 20 that is every family, and from then on those of the batches in hand.
+  std::uint64_t useful_cache() const {
+    return n_ <= 16 ? 16 * kMiB : n_ <= 20 ? 160 * kMiB : n_ <= 24 ? 768 * kMiB : 1792 * kMiB;
+  }
+
+  int n_;
+  Walks walks_;
+  mutable Context context_;
+  mutable tbb::enumerable_thread_specific<Walker> walkers_;
+};
+
+}  // namespace
+}  // namespace nqueens::split
+
+namespace nqueens {
+
+std::unique_ptr<Plan> make_split_plan(const Board& board, const support::Isa& isa) {
+  return std::make_unique<split::SplitPlan>(board, isa);
+}
+
+}  // namespace nqueens
