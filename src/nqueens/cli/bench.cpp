@@ -21,7 +21,7 @@ namespace {
 using namespace support::cli;
 using measure::Timing;
 
-constexpr double kPatience = 5;  // core-seconds a run, for solvers that nobody asked for by name
+constexpr double kPatience = 3;  // core-seconds a run, for solvers that nobody asked for by name
 constexpr int kMostRepeats = 10'000;
 
 struct Request {

@@ -52,7 +52,7 @@ std::vector<std::string> solvers_within(const Board& board, double core_seconds,
     if (board.size() > solver.max_size) return false;
     const auto plan = solver.make_plan(board, support::choose_isa("auto"));
     const Forecast guess = forecast(*plan, 1, {.seconds = kSamplingSeconds, .stop = stop});
-    return guess.core_seconds.value <= core_seconds;
+    return guess.core_seconds.high <= core_seconds;
   };
   std::vector<std::string> names;
   for (const Solver& solver : solvers())

@@ -14,7 +14,7 @@
 namespace nqueens::measure {
 namespace {
 
-constexpr std::size_t kFewestDraws = 4;
+constexpr std::size_t kFewestDraws = 2;
 constexpr std::size_t kMostDraws = 50'000;  // a small board is known well enough by then
 constexpr double kDrawsPerThread = 64;      // if each takes all the time that it is offered
 
