@@ -5,18 +5,14 @@
 namespace nqueens::ledger {
 namespace {
 
-Job job_to_record(const Ledger& before, const Board& board, CountOptions options) {
-  const bool any_solver = options.solver == "auto";
+Job job_to_record(const Ledger& before, const Board& board, const CountOptions& options) {
   const Solver& solver = choose_solver(options.solver, board);
-  if (solver.plan_version == 0 && !any_solver)
-    support::refuse("the solver {} keeps no ledger; use bitmask, vector or split", solver.name);
-  if (!before.has_problem()) {
-    if (solver.plan_version == 0) options.solver = "bitmask";  // it takes any board
-    return prepare_job(board, options);
-  }
+  if (solver.plan_version == 0)
+    support::refuse("the solver {} keeps no ledger; choose another", solver.name);
+  if (!before.has_problem()) return prepare_job(board, options);
   Problem wanted = before.problem();
   wanted.board = board;
-  if (!any_solver) wanted.solver = solver.name;
+  if (options.solver != "auto") wanted.solver = solver.name;
   before.require(wanted);
   return job_for(before, options);
 }

@@ -12,8 +12,8 @@ namespace nqueens::ledger {
 // One run of a count that keeps a ledger: it counts the units of its shard that the ledger lacks.
 class Session {
  public:
-  // Locks and reads the ledger, and changes nothing. "auto" adopts the ledger's solver, or picks
-  // one that serves ledgers. Refuses a ledger of another board or solver.
+  // Locks and reads the ledger, and changes nothing. "auto" adopts the ledger's solver. Refuses a
+  // ledger of another board or solver.
   Session(const std::string& path, const Shard& shard, const Board& board,
           const CountOptions& options);
 

@@ -1,0 +1,112 @@
+#include <sstream>
+
+#include "ledger_fixture.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+std::string sample() { return read_file(harness::fixture("nqueens/ledger/samples/v1.ledger")); }
+
+Ledger parse(const std::string& text) {
+  std::istringstream in(text);
+  Ledger ledger;
+  ledger.read(in, "text");
+  return ledger;
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+// The checksums here come from zlib.
+TEST(Format, IsAsDocumented) {
+  EXPECT_EQ(header(eight_queens()),
+            "nqueens-ledger 1\nproblem n=8 board=open solver=bitmask plan=1 units=4 4c950646\n");
+  EXPECT_EQ(Seal(eight_queens()).close(record_text({.subtotal = 32, .unit = 2, .seconds = 0.5})),
+            "unit 2 32 0.500000 f1da569a\n");
+}
+
+TEST(Format, KeepsABoardsConstraints) {
+  for (const Board& board : {Board(0), Board(1).block(0, 0), Board(64).place(63, 63).block(0, 5)}) {
+    const Problem problem{.board = board, .solver = "tightest", .plan_version = 3, .units = 9};
+    EXPECT_EQ(parse(header(problem)).problem(), problem);
+  }
+}
+
+TEST(Format, RejectsMalformedLinesEvenWithASoundChecksum) {
+  for (const char* text :
+       {"unit 4 1 0.1", "unit 0 -1 0.1", "unit 0 1 nan", "unit 0 1 -1", "unit 0 1",
+        "unit 0 1 0.1 2", "unit 4294967296 1 0.1", "record 0 1 0.1"}) {
+    const Ledger ledger = parse(header(eight_queens()) + Seal(eight_queens()).close(text));
+    EXPECT_EQ(ledger.sources()[0].damaged, 1U) << text;
+    EXPECT_EQ(ledger.tally().units_done, 0U) << text;
+  }
+  for (const char* text : {"problem n=65 board=open solver=bitmask plan=1 units=4",
+                           "problem n=2 board=3,7 solver=bitmask plan=1 units=4",
+                           "problem n=2 board=1 solver=bitmask plan=1 units=4",
+                           "problem n=8 board=open solver=bitmask plan=1 units=10000001",
+                           "problem n=8 board=open solver=bitmask units=4 plan=1"})
+    EXPECT_EQ(parse_problem(text), std::nullopt) << text;
+}
+
+TEST(Reading, TakesAFileAsEditorsLeaveIt) {
+  const std::string clean = sample();
+  const Tally expected = parse(clean).tally();
+  for (const std::string& text :
+       {replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\xef\xbb\xbf" + clean,
+        replaced(clean, "\n", " \n\n  "), replaced(clean, " ", " \t"), clean + clean,
+        clean.substr(0, clean.size() - 1)}) {
+    const Ledger ledger = parse(text);
+    EXPECT_EQ(ledger.tally().sum, expected.sum);
+    EXPECT_EQ(ledger.tally().units_done, expected.units_done);
+    EXPECT_EQ(ledger.sources()[0].damaged, 0U);
+    EXPECT_EQ(ledger.sources()[0].torn_at, std::nullopt);
+  }
+}
+
+TEST(Reading, NoFlippedBitChangesASubtotal) {
+  const std::string clean = sample();
+  const Ledger truth = parse(clean);
+  for (std::size_t at = clean.size() - 200; at < clean.size(); ++at) {
+    for (int bit = 0; bit < 8; ++bit) {
+      std::string text = clean;
+      text[at] = static_cast<char>(text[at] ^ (1 << bit));
+      const Ledger ledger = parse(text);
+      EXPECT_EQ(ledger.conflict_count(), 0U);
+      for (const Entry& entry : ledger.entries())
+        ASSERT_EQ(entry.subtotal, truth.find(entry.unit)->subtotal) << at;
+    }
+  }
+}
+
+TEST(Reading, DoesNotBelieveARecordFromAnotherProblem) {
+  Problem other = eight_queens();
+  other.board.block(0, 0);
+  const Ledger ledger = parse(header(eight_queens()) + Seal(other).close("unit 0 5 0.1"));
+  EXPECT_EQ(ledger.tally().units_done, 0U);
+  EXPECT_THAT(ledger.sources()[0].damaged_lines, testing::ElementsAre(3));
+}
+
+TEST(Reading, GoesOnAfterAStretchOfZeros) {
+  const Ledger ledger = parse(header(eight_queens()) + std::string(100'000, '\0') + "\n" +
+                              Seal(eight_queens()).close("unit 0 8 0.1"));
+  EXPECT_EQ(ledger.tally().sum, 8U);
+  EXPECT_EQ(ledger.sources()[0].damaged, 1U);
+}
+
+// Every later release must finish and pass these files, which version 1.0.0 wrote.
+TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
+  const auto check = [this](const std::string& name, const std::string& board, Count total) {
+    folder.write(name, read_file(harness::fixture("nqueens/ledger/samples/" + name)));
+    EXPECT_GT(records_in(name), 0U);
+    expect(fmt::format("nqueens count {} --ledger {}", board, name), 0, to_string(total) + "\n");
+    EXPECT_EQ(run("nqueens audit --sample all " + name).exit, 0);
+  };
+  check("v1.ledger", "12", 14200);
+  check("v1-constrained.ledger", "13 --place 0,6", 8070);
+}
+
+}  // namespace
+}  // namespace nqueens::ledger

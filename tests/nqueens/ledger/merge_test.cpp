@@ -1,0 +1,110 @@
+#include "ledger_fixture.hpp"
+#include "nqueens/known.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+class Merge : public LedgerTest {
+ protected:
+  // A shard that has finished its share is done, and prints no count.
+  void count_shard(const std::string& name, const std::string& shard) const {
+    expect(fmt::format("nqueens count 12 --solver bitmask --ledger {} --shard {}", name, shard), 0,
+           "", "is done");
+  }
+};
+
+TEST_F(Merge, TakesShardsOfAnyKWithEqualDuplicates) {
+  count_shard("a", "0/2");
+  count_shard("b", "1/3");
+  count_shard("c", "2/3");
+  expect("nqueens merge a b c a", 0, "14200\n", "matches the known count");
+  expect("cat a b | nqueens merge - c", 0, "14200\n");
+  EXPECT_THAT(run("nqueens merge a b c --json").out,
+              HasSubstr(R"("units_done":55,"units_total":55,"core_seconds":)"));
+}
+
+TEST_F(Merge, MissingUnitsGiveNoCount) {
+  forge("a", eight_queens(), {8, 16, 32});
+  expect("nqueens merge a", 3, "", "3 of 4 units");
+  EXPECT_THAT(run("nqueens merge a --json").out,
+              HasSubstr(R"("partial_count":"56","complete":false,"known":null)"));
+}
+
+TEST_F(Merge, AnyShardMayContinueALedger) {
+  count_shard("a", "0/2");
+  count_shard("a", "2/4");
+  expect("nqueens count 12 --ledger a --shard 3/4", 0, "14200\n");
+  EXPECT_EQ(records_in("a"), 55U);
+}
+
+TEST_F(Merge, TheOutputIsALedgerThatCountFinishes) {
+  count_shard("a", "0/3");
+  count_shard("b", "1/3");
+  expect("nqueens merge a b a -o all", 3, "");
+  EXPECT_THAT(content("all"), testing::ContainsRegex("shard=0/3.*shard=1/3"));
+  expect("nqueens count 12 --ledger all", 0, "14200\n");
+  EXPECT_EQ(records_in("all"), 55U);
+}
+
+TEST_F(Merge, AnOutputThatExistsOnlyGrows) {
+  count_shard("a", "0/2");
+  count_shard("b", "1/2");
+  const std::string before = content("a");
+  expect("nqueens merge b -o a", 0, "14200\n");
+  expect("nqueens merge a b -o a", 0, "14200\n");
+  EXPECT_TRUE(content("a").starts_with(before));
+  EXPECT_EQ(records_in("a"), 55U);
+
+  folder.write("notes", "precious\n");
+  expect_refused("nqueens merge a -o notes", "not a ledger");
+  EXPECT_EQ(content("notes"), "precious\n");
+}
+
+TEST_F(Merge, AConflictGivesNoCountAndNoOutput) {
+  forge("a", eight_queens(), {8, 16, 32, 36});
+  forge("b", eight_queens(), {8, 18});
+  expect("nqueens merge a b -o all", 1, "", "unit 1 is 16 in 'a' line 4, but 18 in 'b' line 4");
+  EXPECT_EQ(run("ls").out, "a\nb\n");
+  EXPECT_THAT(run("nqueens merge a b --json").out, HasSubstr(R"("rejected_count":"92")"));
+  expect("cat a b > both; nqueens count 8 --ledger both", 1, "", "conflict");
+}
+
+TEST_F(Merge, AMismatchIsLoud) {
+  forge("a", eight_queens(), {8, 16, 40});
+  expect("nqueens count 8 --ledger a -q", 1, "", "MISMATCH");
+  expect("nqueens merge a -q", 1, "", "is 100, but the known count is 92");
+  EXPECT_THAT(run("nqueens count 8 --ledger a --json").out,
+              HasSubstr(R"("rejected_count":"100","complete":true,"known":"mismatch")"));
+}
+
+TEST_F(Merge, IsExactPast64Bits) {
+  const Count q29 = *known_counts(29).all, part = ~std::uint64_t{0};
+  forge("a", {Board(29), "split", 1, 3}, {part, q29 - part - 1, 1});
+  expect("nqueens merge a -o b", 0, "28898919943828158328\n", "one project");
+  expect("nqueens merge b", 0, "28898919943828158328\n");
+  forge("c", {Board(29), "split", 1, 2}, {~Count{0}, q29 + 1});
+  expect_refused("nqueens merge c", "128 bits");
+}
+
+TEST_F(Merge, ATotalThatNobodyKnowsIsCheckedModulo8) {
+  forge("a", {Board(30), "split", 1, 2}, {Count{1} << 68, 8});
+  expect("nqueens merge a", 0, "295147905179352825864\n", "weak");
+  EXPECT_THAT(run("nqueens merge a --json").out, HasSubstr(R"("known":null,"weak_check":"pass")"));
+  forge("b", {Board(30), "split", 1, 2}, {Count{1} << 68, 4});
+  expect("nqueens merge b", 1, "", "modulo 8");
+}
+
+TEST_F(Merge, RefusesWhatDoesNotBelong) {
+  forge("eight", eight_queens(), {8});
+  count_shard("twelve", "0/2");
+  expect_refused("nqueens merge eight twelve", "N = 12, not N = 8");
+  expect_refused("nqueens merge eight -o twelve", "another problem");
+  expect_refused("nqueens merge missing", "cannot read 'missing'");
+  expect_refused("nqueens merge .", "cannot read '.'");
+  expect_refused("nqueens merge /dev/null", "empty");
+  expect_refused("nqueens merge /dev/zero", "not a ledger");
+  expect_refused("nqueens merge", "LEDGER");
+}
+
+}  // namespace
+}  // namespace nqueens::ledger

@@ -1,0 +1,177 @@
+// What can happen to a long count, and what must come of it.
+#include <csignal>
+#include <random>
+
+#include "ledger_fixture.hpp"
+#include "nqueens/ledger/session.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+using Survival = LedgerTest;
+
+// It finishes units at once, and would take many minutes.
+constexpr const char* kLongCount = "exec nqueens count 19 --solver bitmask -t 1 --ledger q";
+constexpr const char* kShortCount = "nqueens count 12 --solver bitmask --ledger q";
+
+TEST_F(Survival, AStopKeepsEveryFinishedUnit) {
+  std::size_t records = 0;
+  for (const int signal : {SIGINT, SIGTERM}) {
+    harness::Process process(here(kLongCount + std::string(" --json")));
+    ASSERT_TRUE(await_records("q", records));
+    process.send(signal);
+    const Outcome outcome = process.wait();
+    records = records_in("q");
+    const Tally tally = open("q").tally();
+    EXPECT_EQ(outcome.exit, 3);
+    EXPECT_EQ(tally.units_done, records);  // none was done twice
+    EXPECT_THAT(outcome.out,
+                HasSubstr(fmt::format(R"("partial_count":"{}")", to_string(tally.sum))));
+    EXPECT_THAT(outcome.out, HasSubstr(fmt::format(R"("units_done":{},)", records)));
+  }
+}
+
+TEST_F(Survival, TheTimeLimitStopsInsideAUnit) {
+  expect("nqueens count 32 --solver bitmask --ledger q --time-limit 0.3", 3, "", "out of time");
+  EXPECT_EQ(records_in("q"), 0U);
+  expect("nqueens merge q", 3, "", "0 of");
+}
+
+TEST_F(Survival, FiftyKillsAtRandomMoments) {
+  const std::string count = "exec nqueens count 16 --solver bitmask --ledger q";
+  std::mt19937 random(50);
+  std::string before;
+  for (int kill = 0; kill < 50; ++kill) {
+    harness::Process process(here(count + " -t 1"));
+    if (kill == 25) {
+      ASSERT_TRUE(await_records("q"));  // also on a slow machine, some kills come after work
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(random() % 120'000));
+    process.send(SIGKILL);
+    EXPECT_THAT(process.wait().exit, testing::AnyOf(128 + SIGKILL, 0));
+    const std::string after = content("q");
+    ASSERT_TRUE(after.starts_with(before));
+    before = after.substr(0, after.rfind('\n') + 1);
+  }
+  expect(count, 0, "14772512\n");
+  const Ledger ledger = open("q");
+  EXPECT_EQ(ledger.sources()[0].damaged, 0U);
+  EXPECT_EQ(records_in("q"), ledger.problem().units);
+}
+
+TEST_F(Survival, ACutAtEveryByteResumes) {
+  run("nqueens count 8 --solver bitmask --ledger q");
+  const std::string whole = content("q");
+  for (std::size_t size = 0; size <= whole.size(); ++size) {
+    const std::string path = folder.write("cut", whole.substr(0, size));
+    Engine engine;
+    EXPECT_EQ(Session(path, {}, Board(8), {.solver = "bitmask"}).run(engine).count, 92U) << size;
+    const Ledger ledger = open("cut");
+    EXPECT_EQ(ledger.tally().sum, 92U) << size;
+    EXPECT_EQ(ledger.sources()[0].damaged, 0U) << size;
+    EXPECT_EQ(records_in("cut"), 4U) << size;
+  }
+}
+
+TEST_F(Survival, ATornLastLineIsDropped) {
+  run(kShortCount);
+  folder.write("q", content("q").substr(0, content("q").size() - 5));
+  expect("nqueens merge q", 3, "", "torn line");
+  expect(kShortCount, 0, "14200\n", "torn line");
+  EXPECT_THAT(run("nqueens merge q").err, Not(HasSubstr("line")));
+}
+
+TEST_F(Survival, ADamagedRecordIsNamedAndComputedAgain) {
+  run(kShortCount + std::string("; sed -E '7s/^(unit [0-9]+ )/\\19/' q > d; mv d q"));
+  expect("nqueens merge q", 3, "", "'q' line 7 is damaged");
+  expect(kShortCount, 0, "14200\n", "'q' line 7 is damaged");
+  expect("nqueens merge q", 0, "14200\n");
+}
+
+TEST_F(Survival, CrlfLineEndsResume) {
+  run(kShortCount + std::string(" --shard 0/2; sed 's/$/\r/' q > d; mv d q"));
+  ASSERT_THAT(content("q"), HasSubstr("\r\n"));
+  expect(kShortCount, 0, "14200\n", "resuming");
+  EXPECT_EQ(records_in("q"), open("q").problem().units);
+}
+
+TEST_F(Survival, AForeignFileIsRefusedAndLeftUntouched) {
+  const auto refused = [this](const std::string& text, const std::string& arguments,
+                              const std::string& cause) {
+    folder.write("f", text);
+    expect_refused("nqueens count --ledger f " + arguments, cause);
+    EXPECT_EQ(content("f"), text);
+  };
+  const std::string sound = header(eight_queens()), torn = sound + "unit 1";
+  refused(torn, "9", "N = 8, not N = 9");
+  refused(torn, "8 --block 0,0", "other constraints");
+  refused(torn, "8 --solver vector", "the solver bitmask, not vector");
+  refused(sound.substr(0, 40), "9", "not a ledger of this problem");
+  refused("nqueens-ledger 2\nanything\n", "8", "newer ledger format 2");
+  refused("Dear diary,\n", "8", "not a ledger");
+  refused("\xff\xfen", "8", "UTF-16");
+  refused(first_line() + "\nproblem n=8 00000000\n", "8", "line 2: the header is damaged");
+  refused(header({Board(8), "bitmask", 2, 4}), "8", "needs plan 2");
+  refused(header({Board(8), "oracle", 1, 4}), "8", "'oracle'");
+  refused(header({Board(8), "bitmask", 1, 5}), "8", "5 units");
+}
+
+TEST_F(Survival, ALiveLedgerHasOneWriterAndAnyReaders) {
+  harness::Process writer(here(kLongCount));
+  ASSERT_TRUE(await_records("q"));
+  expect_refused(kLongCount, "another run is writing");
+  expect_refused("nqueens merge q -o q", "another run is writing");
+  expect("nqueens merge q", 3, "", "are missing");
+  writer.send(SIGKILL);
+  writer.wait();
+  expect(kLongCount + std::string(" --time-limit 0.05"), 3, "", "resuming");
+}
+
+// A limit on the size of files stands in for the disk.
+TEST_F(Survival, AFullDiskIsAClearErrorAndTheLedgerResumes) {
+  expect_refused("ulimit -f 2; nqueens count 13 --solver bitmask --ledger q -q", "make room");
+  EXPECT_GT(open("q").tally().units_done, 0U);
+  expect("nqueens count 13 --ledger q", 0, "73712\n", "resuming");
+}
+
+TEST_F(Survival, AFullDiskEndsTheWorkAtOnce) {
+  expect_refused("ulimit -f 1; nqueens count 19 --solver bitmask --ledger q -q", "make room");
+}
+
+TEST_F(Survival, EverySolverResumesOnOtherThreadsAndIsas) {
+  for (const Solver& solver : solvers()) {
+    if (solver.plan_version == 0) continue;
+    for (const std::string board : {"0", "3", "11", "11 --place 2,3 --block 0,0"}) {
+      const std::string count = "nqueens count --ledger q " + board;
+      run(fmt::format("rm -f q; {} --shard 1/3 -t 1 --isa scalar --solver {}", count, solver.name));
+      expect(count + " -t 3", 0, run("nqueens count --solver reference " + board).out,
+             fmt::format("({},", solver.name));
+      EXPECT_EQ(run("nqueens audit q --sample all").exit, 0) << solver.name << " " << board;
+    }
+  }
+}
+
+TEST_F(Survival, AFinishedLedgerAnswersWithoutChanging) {
+  run(kShortCount);
+  const std::string finished = content("q");
+  EXPECT_THAT(finished, testing::ContainsRegex("\nrun started=.* host=.* isa=scalar .* version="));
+  expect(kShortCount, 0, "14200\n");
+  expect(kShortCount + std::string(" --unique"), 0, "1787\n");
+  EXPECT_EQ(content("q"), finished);
+}
+
+TEST_F(Survival, ARefusedCountLeavesNoFile) {
+  expect_refused("nqueens count 8 --shard 0/2", "needs --ledger");
+  expect_refused("nqueens count 8..9 --ledger q", "single N");
+  expect_refused("nqueens count 8 --ledger q --solver reference", "keeps no ledger");
+  expect_refused("nqueens count 8 --ledger q --shard 0/2 --unique", "whole total");
+  for (const std::string shard : {"2/2", "0/0", "1", "-1/2", "a/b", "0/1/2"})
+    expect_refused("nqueens count 8 --ledger q --shard=" + shard, "--shard");
+  for (const std::string path : {".", "-", "/dev/null", "''"})
+    expect_refused("nqueens count 8 --ledger " + path, "regular file");
+  expect_refused("nqueens count 8 --ledger missing/q", "cannot create");
+  EXPECT_EQ(run("ls").out, "");
+}
+
+}  // namespace
+}  // namespace nqueens::ledger

@@ -1,0 +1,147 @@
+#include "nqueens/run/solvers.hpp"
+
+#include <gmock/gmock.h>
+
+#include <future>
+#include <random>
+
+#include "nqueens/backtrack/bitmask.hpp"
+#include "nqueens/decimal.hpp"
+#include "nqueens/known.hpp"
+#include "nqueens/run/verdict.hpp"
+
+namespace nqueens {
+namespace {
+
+Board random_board(int size, int blocked, std::mt19937& random) {
+  Board board(size);
+  for (int i = 0; i < blocked; ++i) {
+    const int row = static_cast<int>(random() % size);
+    board.block(row, static_cast<int>(random() % size));
+  }
+  return board;
+}
+
+TEST(Solvers, AllGiveTheKnownCounts) {
+  for (const Solver& solver : solvers())
+    for (int size = 0; size <= 11; ++size)
+      EXPECT_EQ(count(Board(size), {.solver = std::string(solver.name)}).count,
+                known_counts(size).all)
+          << solver.name << " at " << size;
+}
+
+TEST(Bitmask, AgreesWithTheReferenceUnderConstraints) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 60; ++round) {
+    const int size = 1 + round % 12;
+    const Board board = random_board(size, size * size / 3, random);
+    EXPECT_EQ(count(board, {.solver = "bitmask"}).count, count_reference(board, {}, {})) << round;
+  }
+}
+
+TEST(Bitmask, HalvesOnlyABoardThatIsItsOwnMirror) {
+  // With the middle square alone in the first row, the halving starts in the second.
+  const Board centred = Board(13).place(0, 6), lopsided = Board(centred).block(5, 0);
+  EXPECT_GT(make_bitmask_plan(lopsided, {})->units(), make_bitmask_plan(centred, {})->units());
+  for (const Board& board : {centred, lopsided})
+    EXPECT_EQ(count(board, {.solver = "bitmask"}).count, count_reference(board, {}, {}));
+}
+
+TEST(Bitmask, CountsOnTheLargestBoard) {
+  // Odd columns, then even ones, is a solution for N = 64. Twelve of its queens are left out.
+  Board board(64);
+  for (int row = 0; row < 64; ++row)
+    if (row % 5 != 4) board.place(row, row < 32 ? 2 * row + 1 : 2 * (row - 32));
+  const Count expected = count_reference(board, {}, {});
+  EXPECT_GE(expected, 1U);
+  EXPECT_EQ(count(board, {.solver = "bitmask"}).count, expected);
+  EXPECT_EQ(count(board, {.solver = "reference"}).count, expected);
+}
+
+TEST(Bitmask, HasUnitsForManyCoresAtEverySize) {
+  for (const int size : {15, 20, 26, 32}) {
+    const Unit units = make_bitmask_plan(Board(size), {})->units();
+    EXPECT_GE(units, 64U * 256) << size;
+    EXPECT_LE(units, kMaxUnits) << size;
+  }
+}
+
+TEST(Bitmask, SamplesAreUnbiased) {
+  const auto plan = make_bitmask_plan(Board(17), {});
+  double sampled = 0;
+  constexpr Unit kStep = 101;
+  for (Unit unit = 0; unit < plan->units(); unit += kStep)
+    sampled += kStep * plan->sample(unit, unit, 0, {}).count;
+  EXPECT_NEAR(sampled / static_cast<double>(*known_counts(17).all), 1, 0.15);
+}
+
+TEST(Reference, WalksInOrderAndEndsOnRequest) {
+  std::vector<std::vector<int>> found;
+  walk_reference(Board(6), {}, {}, [&](Prefix node) {
+    if (node.size() == 6) found.emplace_back(node.begin(), node.end());
+    return found.size() == 2 ? Walk::kEnd : Walk::kDeeper;
+  });
+  EXPECT_EQ(found, (std::vector<std::vector<int>>{{1, 3, 5, 0, 2, 4}, {2, 5, 1, 4, 0, 3}}));
+}
+
+TEST(Count, TwoAtOnceDoNotDisturbEachOther) {
+  auto other = std::async(std::launch::async, [] { return count(Board(13), {.threads = 3}); });
+  EXPECT_EQ(count(Board(12), {.threads = 64}).count, 14200U);
+  EXPECT_EQ(other.get().count, 73712U);
+}
+
+TEST(Count, AStoppedOneHasNoCount) {
+  std::stop_source stop;
+  const CountResult result = count(
+      Board(14),
+      {.solver = "bitmask", .stop = stop.get_token(), .on_progress = [&](const Progress& progress) {
+         if (progress.fraction > 0.1) stop.request_stop();
+       }});
+  EXPECT_EQ(result.count, std::nullopt);
+  EXPECT_GT(result.partial_count, 0U);
+  EXPECT_LT(result.partial_count, 365596U);
+}
+
+TEST(Count, ProgressRisesToOne) {
+  std::vector<double> fractions;
+  count(Board(12),
+        {.on_progress = [&](const Progress& now) { fractions.push_back(now.fraction); }});
+  EXPECT_TRUE(std::ranges::is_sorted(fractions));
+  EXPECT_EQ(fractions.back(), 1);
+}
+
+TEST(Count, RefusesBadOptions) {
+  EXPECT_THROW(count(Board(33)), std::invalid_argument);
+  EXPECT_THROW(count(Board(8), {.solver = "quick"}), std::invalid_argument);
+  EXPECT_THROW(count(Board(8), {.isa = "mmx"}), std::invalid_argument);
+  EXPECT_THROW(count(Board(8), {.threads = -1}), std::invalid_argument);
+}
+
+TEST(Known, TheColumnsAgreeWithEachOther) {
+  for (int size = 2; size <= 29; ++size) {
+    const KnownCounts known = known_counts(size);
+    const Count fixed = *known.all + *known.half_turn + 2 * *known.quarter_turn;
+    EXPECT_EQ(fixed, 8 * known.unique.value_or(fixed / 8)) << size;
+  }
+  EXPECT_EQ(to_string(*known_counts(29).all), "28898919943828158328");
+  EXPECT_EQ(known_counts(30).all, std::nullopt);
+  EXPECT_EQ(known_counts(-1).half_turn, std::nullopt);
+  EXPECT_EQ(known_counts(33).half_turn, std::nullopt);
+}
+
+TEST(Verdict, UsesTheStrongestCheckThatIsPublished) {
+  EXPECT_EQ(judge_total(Board(8), 92), Verdict::kMatch);
+  EXPECT_EQ(judge_total(Board(8), 100), Verdict::kMismatch);
+  EXPECT_EQ(judge_total(Board(8).block(0, 0), 92), Verdict::kUnchecked);
+  EXPECT_EQ(judge_total(Board(30), 800), Verdict::kPassesModulo8);
+  EXPECT_EQ(judge_total(Board(30), 804), Verdict::kFailsModulo8);
+}
+
+TEST(Decimal, ReadsAll128BitsAndNoMore) {
+  EXPECT_EQ(read_count(to_string(~Count{0})), ~Count{0});
+  for (const char* text : {"340282366920938463463374607431768211456", "", "-1", "1x", " 1"})
+    EXPECT_EQ(read_count(text), std::nullopt) << text;
+}
+
+}  // namespace
+}  // namespace nqueens
