@@ -1,0 +1,123 @@
+#include "nqueens/mpi/coordinator.hpp"
+
+#include <future>
+#include <mutex>
+
+#include "nqueens/mpi/order.hpp"
+#include "nqueens/run/schedule.hpp"
+#include "support/cli/output.hpp"
+
+namespace nqueens::mpi {
+namespace {
+
+// One job. Whatever goes wrong, it hears out every rank before it throws, or they would hang.
+class Round {
+ public:
+  Round(const World& world, const RecordSink& sink) : world_(world), sink_(sink) {}
+
+  // Returns the threads of the other ranks.
+  int enlist(const std::string& order) {
+    for (int rank = 1; rank < world_.size(); ++rank) world_.send(rank, Tag::kOrder, order);
+    busy_ranks_ = world_.size() - 1;
+    int threads = 0;
+    for (int rank = 1; rank < world_.size(); ++rank) {
+      const Message message = world_.receive(rank);
+      if (message.tag == Tag::kReady)
+        threads += message.values<int>().front();
+      else
+        take_leave(message);
+    }
+    return threads;
+  }
+
+  void work(const Job& job, const UnitSource& source, const std::stop_token& stop) {
+    const std::stop_callback forward(stop, [this] { halt_.request_stop(); });
+    std::future<void> own_share = std::async(std::launch::async, [&] {
+      guarded([&] {
+        const auto own_sink = [this](const Record& record) { keep(record); };
+        run_units(*job.plan, job.threads, source, own_sink, halt_.get_token());
+      });
+    });
+    while (busy_ranks_ > 0) serve(world_.receive(World::kAnyRank), source);
+    own_share.get();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void serve(const Message& message, const UnitSource& source) {
+    if (message.tag == Tag::kWant) {
+      answer(message.sender, message.values<Unit>().front(), source);
+    } else if (message.tag == Tag::kRecords) {
+      guarded([&] {
+        for (const Record& record : message.values<Record>()) keep(record);
+      });
+    } else {
+      take_leave(message);
+    }
+  }
+
+  void answer(int rank, Unit wanted, const UnitSource& source) {
+    if (halt_.stop_requested()) return world_.send(rank, Tag::kStop);
+    std::vector<Unit> units;
+    for (std::optional<Unit> unit; units.size() < wanted && (unit = source());)
+      units.push_back(*unit);
+    world_.send(rank, wanted > 0 && units.empty() ? Tag::kDry : Tag::kUnits, bytes_of(units));
+  }
+
+  // A rank that leaves early takes units with it, so the count cannot finish.
+  void take_leave(const Message& message) {
+    --busy_ranks_;
+    if (message.tag == Tag::kInterrupted) halt_.request_stop();
+    if (message.tag == Tag::kFailed)
+      fail(std::make_exception_ptr(
+          std::runtime_error(fmt::format("rank {}: {}", message.sender, message.bytes))));
+  }
+
+  void keep(const Record& record) {
+    const std::scoped_lock lock(mutex_);
+    sink_(record);
+  }
+
+  void guarded(const std::function<void()>& step) try { step(); } catch (...) {
+    fail(std::current_exception());
+  }
+
+  void fail(const std::exception_ptr& failure) {
+    halt_.request_stop();
+    const std::scoped_lock lock(mutex_);
+    if (!failure_) failure_ = failure;
+  }
+
+  const World& world_;
+  const RecordSink& sink_;
+  int busy_ranks_ = 0;
+  std::stop_source halt_;
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+CountOptions Coordinator::local_options(const CountOptions& options) {
+  asked_ = options;
+  if (options.threads != 1 && world_.is_bound_to_one_core())
+    support::cli::note(
+        "this rank is bound to one core; to use the others, pass --bind-to none to mpirun");
+  return world_.local_options(options);
+}
+
+int Coordinator::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
+                     const std::stop_token& stop) {
+  if (!job.solver->threaded) return Engine::run(job, units, sink, stop);
+  Round round(world_, sink);
+  const int threads = job.threads + round.enlist(write_order(job, asked_));
+  const std::vector<Unit> order = schedule(*job.plan, units, threads);
+  round.work(job, each_of(order), stop);
+  return threads;
+}
+
+void Coordinator::dismiss() const {
+  for (int rank = 1; rank < world_.size(); ++rank) world_.send(rank, Tag::kQuit);
+}
+
+}  // namespace nqueens::mpi

@@ -1,0 +1,32 @@
+#include "nqueens/mpi/order.hpp"
+
+#include "nqueens/ledger/format.hpp"
+#include "support/error.hpp"
+#include "support/parse.hpp"
+#include "support/threads.hpp"
+#include "support/version.hpp"
+
+namespace nqueens::mpi {
+
+std::string write_order(const Job& job, const CountOptions& asked) {
+  return fmt::format("{}\n{}\n{}\n{}\n{}", support::version(),
+                     ledger::problem_text(ledger::problem_of(job)), asked.isa, asked.threads,
+                     asked.memory);
+}
+
+Job read_order(std::string_view order, const World& world) {
+  const auto lines = support::split(order, '\n');
+  const auto problem = lines.size() == 5 ? ledger::parse_problem(lines[1]) : std::nullopt;
+  if (problem && lines[0] == support::version()) {
+    const CountOptions asked{.solver = problem->solver,
+                             .isa = std::string(lines[2]),
+                             .threads = static_cast<int>(support::parse_number(
+                                 lines[3], "threads", 0, support::kMaxThreads)),
+                             .memory = support::parse_number(lines[4], "memory", 0, UINT64_MAX)};
+    Job job = prepare_job(problem->board, world.local_options(asked));
+    if (ledger::problem_of(job) == problem) return job;
+  }
+  support::refuse("it runs another build than rank 0; install the same one on every machine");
+}
+
+}  // namespace nqueens::mpi

@@ -1,0 +1,79 @@
+// All that touches MPI. Only a process's main thread may use it.
+//
+//   rank 0                          each other rank
+//   kOrder (the job)          ->
+//                             <-    kReady (its threads), or kFailed
+//                             <-    kRecords, if it has any        \  over and over. Rank 0 only
+//                             <-    kWant (how many units)         |  ever answers, so two sends
+//   kUnits, kDry or kStop     ->                                   /  cannot wait for each other
+//                             <-    kDone, kInterrupted or kFailed
+//   the next kOrder, or kQuit ->
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nqueens/count.hpp"
+
+namespace nqueens::mpi {
+
+enum class Tag {
+  kOrder,
+  kReady,
+  kRecords,
+  kWant,
+  kUnits,
+  kDry,
+  kStop,
+  kDone,
+  kInterrupted,
+  kFailed,
+  kQuit,
+};
+
+// Values travel as their bytes: all ranks run the same build.
+template <class Value>
+std::string_view bytes_of(const std::vector<Value>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+struct Message {
+  int sender = 0;
+  Tag tag = Tag::kQuit;
+  std::string bytes;
+
+  template <class Value>
+  std::vector<Value> values() const {
+    std::vector<Value> result(bytes.size() / sizeof(Value));
+    bytes.copy(reinterpret_cast<char*>(result.data()), result.size() * sizeof(Value));
+    return result;
+  }
+};
+
+class World {
+ public:
+  static constexpr int kAnyRank = -1;
+
+  World(int& argc, char**& argv);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+
+  void send(int rank, Tag tag, std::string_view bytes = {}) const;
+  Message receive(int rank) const;
+
+  // Where the user chose nothing, the ranks on a machine share its cores and its memory.
+  CountOptions local_options(CountOptions options) const;
+
+  // Whether this rank is held to one core on a machine that has more for it.
+  bool is_bound_to_one_core() const;
+
+ private:
+  int rank_ = 0, size_ = 1, ranks_here_ = 1;
+};
+
+}  // namespace nqueens::mpi

@@ -1,0 +1,76 @@
+#include <csignal>
+#include <cstdlib>
+
+#include "ledger_fixture.hpp"
+
+namespace nqueens::ledger {
+namespace {
+
+// Open MPI listens on every address, so the jobs get a network of their own with only loopback.
+// Where a sandbox allows no such namespace, NQUEENS_TEST_MPI_ON_HOST=1 runs them without it.
+class Mpi : public LedgerTest {
+ protected:
+  void SetUp() override {
+    if (run("command -v nqueens-mpi && mpirun --version | grep -q 'Open MPI'").exit != 0)
+      GTEST_SKIP() << "nqueens-mpi is not built with Open MPI";
+    if (run(isolated("true")).exit != 0) GTEST_SKIP() << "cannot make a network namespace";
+  }
+
+  static std::string isolated(const std::string& command) {
+    if (std::getenv("NQUEENS_TEST_MPI_ON_HOST")) return "exec " + command;
+    return R"(PATH=$PATH:/usr/sbin:/sbin; exec unshare --map-root-user --net )"
+           R"(sh -c 'ip link set lo up && exec "$@"' - )" +
+           command;
+  }
+
+  // Each rank leaves its process id in the file pid.RANK.
+  std::string job(int ranks, const std::string& arguments) const {
+    folder.write("rank", "echo $$ > pid.$OMPI_COMM_WORLD_RANK; exec nqueens-mpi \"$@\"\n");
+    return "export TMPDIR=$PWD ASAN_OPTIONS=detect_leaks=0; " +
+           isolated(fmt::format("mpirun --allow-run-as-root --oversubscribe --bind-to none "
+                                "--mca odls_base_sigkill_timeout 0 -n {} sh rank count {}",
+                                ranks, arguments));
+  }
+
+  void signal_rank(int rank, int signal) const {
+    ASSERT_EQ(kill(std::stoi(content(fmt::format("pid.{}", rank))), signal), 0);
+  }
+};
+
+TEST_F(Mpi, CountsARangeOnAnyNumberOfRanks) {
+  expect(job(1, "8"), 0, "92\n");
+  expect(job(3, "2..5"), 0, "2\t0\n3\t0\n4\t2\n5\t10\n");
+}
+
+TEST_F(Mpi, FinishesTheLedgerOfAPlainCount) {
+  run("nqueens count 15 --solver bitmask --block 0,0 --ledger q --shard 0/9");
+  const Outcome outcome = run(job(4, "15 --block 0,0 --ledger q -t 2 --json"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"("count":"2209668")")) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr(R"("threads":8)"));
+  EXPECT_EQ(records_in("q"), open("q").problem().units);
+}
+
+TEST_F(Mpi, AJobResumesAfterARankIsKilledOrInterrupted) {
+  const std::string command = here(job(3, "19 --solver bitmask -t 1 --ledger q"));
+  for (const auto& [rank, signal] : {std::pair{0, SIGKILL}, {2, SIGKILL}, {1, SIGTERM}}) {
+    const std::size_t records = records_in("q");
+    harness::Process process(command);
+    ASSERT_TRUE(await_records("q", records));
+    signal_rank(rank, signal);
+    const Outcome outcome = process.wait();
+    EXPECT_EQ(outcome.exit, signal == SIGKILL ? 128 + SIGKILL : 3) << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+  }
+  EXPECT_EQ(open("q").sources()[0].damaged, 0U);
+  EXPECT_EQ(records_in("q"), open("q").tally().units_done);
+  EXPECT_EQ(run("nqueens audit q").exit, 0);
+}
+
+TEST_F(Mpi, TheTimeLimitStopsEveryRankInsideAUnit) {
+  expect(job(2, "30 --solver bitmask --time-limit 0.3"), 3, "", "out of time");
+}
+
+TEST_F(Mpi, ARefusalEndsEveryRank) { expect(job(2, "33"), 2, "", "up to N = 32"); }
+
+}  // namespace
+}  // namespace nqueens::ledger
