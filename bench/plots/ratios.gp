@@ -1,7 +1,8 @@
 # One bar for each comparison, and a tick at its target.
 set terminal svg size 900, 130 + 22 * rows font 'sans-serif,12' background 'white' noenhanced
 set datafile separator tab
-set title 'Speed over the baseline, on one thread: '.cpu
+set label 'Speed over the baseline, on one thread: '.cpu at screen 0.5, 1 center offset 0, -1.3
+set tmargin 3
 set border 1
 set tics nomirror scale 0
 set grid xtics linetype 1 linecolor '#dddddd'
