@@ -137,7 +137,16 @@ bool suits_tightest(const Board& board) {
   if (size > kLargestForOthers) return true;
   int allowed = 0;
   for (int row = 0; row < size; ++row) allowed += std::popcount(board.allowed(row));
-  return 2 * allowed < size * size;
+  if (3 * allowed >= 2 * size * size) return false;
+
+  // `split` works through about 2^N sets of rows however few the solutions are, and spends on each
+  // the time of some 16 nodes here. The seed is fixed, so that all shards of a count choose alike.
+  constexpr int kWalks = 256;
+  const Position root(board);
+  std::mt19937_64 random(size);
+  double nodes = 0;
+  for (int walk = 0; walk < kWalks; ++walk) nodes += probe(root, random).nodes / kWalks;
+  return nodes < 16 * static_cast<double>(bit(size));
 }
 
 }  // namespace nqueens

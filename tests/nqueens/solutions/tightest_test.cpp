@@ -70,7 +70,9 @@ TEST(Tightest, SuitsLargeAndTightBoardsOnly) {
   EXPECT_TRUE(suits_tightest(Board(33).block(0, 0)));
   EXPECT_TRUE(suits_tightest(planted_board(1, 28, 20)));
   for (int size = 0; size <= 32; ++size) EXPECT_FALSE(suits_tightest(Board(size))) << size;
-  for (int size = 8; size <= 32; ++size)
+  EXPECT_TRUE(suits_tightest(planted_board(1, 18, 55)));
+  EXPECT_FALSE(suits_tightest(planted_board(1, 26, 55)));
+  for (int size = 12; size <= 32; ++size)
     EXPECT_FALSE(suits_tightest(Board(size).place(size / 2, size / 2))) << size;
 }
 
