@@ -3,6 +3,8 @@
 // gives what restarts give, and repeats no work when the board has no solution.
 #include "nqueens/solutions/gather.hpp"
 
+#include <algorithm>
+
 #include "nqueens/run/plan.hpp"
 #include "nqueens/solutions/parallel.hpp"
 #include "support/threads.hpp"
@@ -12,7 +14,9 @@ namespace {
 
 constexpr std::size_t kWantedParts = 512;
 constexpr std::size_t kSearchesAtOnce = 128;
-constexpr std::uint64_t kNodesPerTurn = 512;
+
+// In nodes. Turns start short, since an easy board needs few.
+constexpr std::uint64_t kShortestTurn = 32, kLongestTurn = 512;
 
 // A prime above any number of parts: stepping by it visits each once, and neighbours far apart.
 constexpr std::uint64_t kStride = 1'000'003;
@@ -21,8 +25,8 @@ struct alignas(64) Searcher {
   tightest::Search search;
   std::vector<tightest::Columns> found = {};
 
-  void take_turn() {
-    const std::uint64_t limit = search.nodes() + kNodesPerTurn;
+  void take_turn(std::uint64_t nodes) {
+    const std::uint64_t limit = search.nodes() + nodes;
     while (const tightest::Columns* solution = search.next(limit)) found.push_back(*solution);
   }
 };
@@ -36,12 +40,13 @@ Gathered gather_solutions(const Board& board, std::size_t enough, const std::sto
   std::vector<Searcher> searchers;
   std::size_t started = 0;
   Gathered result;
-  while (!result.is_all && result.solutions.size() < enough) {
+  for (std::uint64_t turn = kShortestTurn; !result.is_all && result.solutions.size() < enough;
+       turn = std::min(2 * turn, kLongestTurn)) {
     poll(stop);
     for (; started < parts.size() && searchers.size() < kSearchesAtOnce; ++started)
       searchers.push_back(
           {tightest::Search(follow(root, parts[started * kStride % parts.size()]), started)});
-    run_tasks(searchers.size(), [&](std::size_t i) { searchers[i].take_turn(); });
+    run_tasks(searchers.size(), [&](std::size_t i) { searchers[i].take_turn(turn); });
 
     for (Searcher& searcher : searchers) {
       result.solutions.insert(result.solutions.end(), searcher.found.begin(), searcher.found.end());

@@ -32,7 +32,7 @@ class SortedGathering {
   }
 
  private:
-  static constexpr std::size_t kLeastRoom = 1 << 10, kMostRoom = 1 << 17;
+  static constexpr std::size_t kLeastRoom = 16, kMostRoom = 1 << 17;
 
   std::span<const std::uint8_t> prefix(int rows) const { return std::span(columns_).first(rows); }
 
