@@ -3,8 +3,8 @@
 #include <future>
 #include <mutex>
 
+#include "nqueens/mpi/dealer.hpp"
 #include "nqueens/mpi/order.hpp"
-#include "nqueens/run/schedule.hpp"
 #include "support/cli/output.hpp"
 
 namespace nqueens::mpi {
@@ -30,23 +30,24 @@ class Round {
     return threads;
   }
 
-  void work(const Job& job, const UnitSource& source, const std::stop_token& stop) {
+  void work(const Job& job, Dealer& dealer, const std::stop_token& stop) {
     const std::stop_callback forward(stop, [this] { halt_.request_stop(); });
     std::future<void> own_share = std::async(std::launch::async, [&] {
       guarded([&] {
         const auto own_sink = [this](const Record& record) { keep(record); };
+        const auto source = [&dealer] { return dealer.take_own(); };
         run_units(*job.plan, job.threads, source, own_sink, halt_.get_token());
       });
     });
-    while (busy_ranks_ > 0) serve(world_.receive(World::kAnyRank), source);
+    while (busy_ranks_ > 0) serve(world_.receive(World::kAnyRank), dealer);
     own_share.get();
     if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  void serve(const Message& message, const UnitSource& source) {
+  void serve(const Message& message, Dealer& dealer) {
     if (message.tag == Tag::kWant) {
-      answer(message.sender, message.values<Unit>().front(), source);
+      answer(message.sender, message.values<Unit>().front(), dealer);
     } else if (message.tag == Tag::kRecords) {
       guarded([&] {
         for (const Record& record : message.values<Record>()) keep(record);
@@ -56,11 +57,9 @@ class Round {
     }
   }
 
-  void answer(int rank, Unit wanted, const UnitSource& source) {
+  void answer(int rank, Unit wanted, Dealer& dealer) {
     if (halt_.stop_requested()) return world_.send(rank, Tag::kStop);
-    std::vector<Unit> units;
-    for (std::optional<Unit> unit; units.size() < wanted && (unit = source());)
-      units.push_back(*unit);
+    const std::vector<Unit> units = dealer.deal(wanted);
     world_.send(rank, wanted > 0 && units.empty() ? Tag::kDry : Tag::kUnits, bytes_of(units));
   }
 
@@ -111,8 +110,8 @@ int Coordinator::run(const Job& job, const std::vector<Unit>& units, const Recor
   if (!job.solver->threaded) return Engine::run(job, units, sink, stop);
   Round round(world_, sink);
   const int threads = job.threads + round.enlist(write_order(job, asked_));
-  const std::vector<Unit> order = schedule(*job.plan, units, threads);
-  round.work(job, each_of(order), stop);
+  Dealer dealer(*job.plan, units, threads);
+  round.work(job, dealer, stop);
   return threads;
 }
 

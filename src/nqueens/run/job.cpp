@@ -8,11 +8,11 @@
 namespace nqueens {
 namespace {
 
-void require_memory(const Job& job, std::uint64_t limit) {
+void fit_memory(const Job& job, std::uint64_t limit) {
+  if (limit == 0) limit = support::available_memory();
+  job.plan->fit_memory(limit, job.threads);
   const Memory memory = job.plan->memory();
   const std::uint64_t need = memory.with_threads(job.threads);
-  if (need == 0) return;
-  if (limit == 0) limit = support::available_memory();
   if (need <= limit) return;
   const std::string way_out =
       memory.with_threads(1) <= limit
@@ -35,7 +35,7 @@ Job prepare_job(const Board& board, const CountOptions& options) {
           .isa = isa,
           .threads = solver.threaded ? threads : 1,
           .plan = solver.make_plan(board, isa)};
-  require_memory(job, options.memory);
+  fit_memory(job, options.memory);
   return job;
 }
 

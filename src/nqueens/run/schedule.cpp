@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <numbers>
 #include <numeric>
 #include <span>
@@ -27,12 +28,32 @@ std::vector<Unit> all_units(const Plan& plan) {
 }
 
 std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads) {
-  const std::size_t size = units.size(), step = scattering_step(size);
-  std::vector<Unit> order(size);
-  for (std::size_t i = 0; i < size; ++i) order[i] = units[i * step % size];
+  const Unit batch_size = plan.batch();
+  std::vector<Unit> starts;  // of the batches, as indices into `units`
+  for (Unit i = 0; i < units.size(); ++i)
+    if (i == 0 || units[i] / batch_size != units[i - 1] / batch_size) starts.push_back(i);
+  const std::size_t batches = starts.size(), step = scattering_step(batches);
+  starts.push_back(static_cast<Unit>(units.size()));
+  const auto batch_at = [&](std::size_t place) {
+    const std::size_t batch = place * step % batches;
+    return std::span(units).subspan(starts[batch], starts[batch + 1] - starts[batch]);
+  };
 
-  const auto tail = std::span(order).last(std::min(size, kSortedUnitsPerThread * threads));
-  std::ranges::stable_sort(tail, std::greater(), [&](Unit unit) { return plan.cost(unit); });
+  std::vector<Unit> order;
+  order.reserve(units.size());
+  const auto take = [&order](std::span<const Unit> batch) {
+    order.insert(order.end(), batch.begin(), batch.end());
+  };
+  std::size_t place = 0;
+  while (order.size() + kSortedUnitsPerThread * threads < units.size()) take(batch_at(place++));
+
+  std::multimap<double, std::span<const Unit>, std::greater<>> tail;  // by the longest unit
+  for (; place < batches; ++place) {
+    double longest = 0;
+    for (const Unit unit : batch_at(place)) longest = std::max(longest, plan.cost(unit));
+    tail.emplace(longest, batch_at(place));
+  }
+  for (const auto& [longest, batch] : tail) take(batch);
   return order;
 }
 

@@ -1,5 +1,7 @@
 #include "nqueens/run/shard.hpp"
 
+#include <algorithm>
+
 #include "support/error.hpp"
 #include "support/parse.hpp"
 
@@ -14,13 +16,16 @@ Shard parse_shard(std::string_view text) {
   return {.index = static_cast<std::uint32_t>(index), .count = static_cast<std::uint32_t>(count)};
 }
 
-// Multiples of the golden ratio cover a circle evenly, and a shard is an arc of it. So each gets
-// its share of every stretch of the plan, and of every pattern in the units' numbers.
+// Neighbouring units often share tables, so they are dealt in blocks, as long as each shard still
+// gets enough blocks to even out. Multiples of the golden ratio cover a circle evenly, and a shard
+// is an arc of it: so it gets its part of every stretch of the plan, and of every pattern in it.
 std::vector<Unit> units_of(const Shard& shard, Unit units) {
+  constexpr Unit kLeastBlocks = 100, kLargestBlock = 32;
   constexpr std::uint32_t kGoldenTurn = 2654435769;  // 2^32 / phi
+  const Unit block = std::clamp<Unit>(units / (kLeastBlocks * shard.count), 1, kLargestBlock);
   std::vector<Unit> share;
   for (Unit unit = 0; unit < units; ++unit) {
-    const std::uint32_t angle = unit * kGoldenTurn;
+    const std::uint32_t angle = unit / block * kGoldenTurn;
     if ((std::uint64_t{angle} * shard.count) >> 32 == shard.index) share.push_back(unit);
   }
   return share;

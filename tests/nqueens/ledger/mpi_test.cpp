@@ -43,7 +43,7 @@ TEST_F(Mpi, CountsARangeOnAnyNumberOfRanks) {
 }
 
 TEST_F(Mpi, FinishesTheLedgerOfAPlainCount) {
-  run("nqueens count 15 --solver bitmask --block 0,0 --ledger q --shard 0/9");
+  run("nqueens count 15 --solver split --block 0,0 --ledger q --shard 0/9");
   const Outcome outcome = run(job(4, "15 --block 0,0 --ledger q -t 2 --json"));
   EXPECT_THAT(outcome.out, HasSubstr(R"("count":"2209668")")) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr(R"("threads":8)"));

@@ -4,10 +4,13 @@
 #include <tbb/parallel_for.h>
 
 #include <atomic>
+#include <numeric>
+#include <set>
 #include <thread>
 
 #include "nqueens/run/schedule.hpp"
 #include "nqueens/run/shard.hpp"
+#include "nqueens/run/solvers.hpp"
 #include "nqueens/run/tally.hpp"
 
 namespace nqueens {
@@ -125,6 +128,20 @@ TEST(Schedule, ATenthOfTheRunTellsTheRestEvenIfTheCostsAreOff) {
   }
 }
 
+TEST(Schedule, KeepsABatchTogether) {
+  struct BatchedPlan : FakePlan {
+    using FakePlan::FakePlan;
+    Unit batch() const override { return 7; }
+  };
+  const BatchedPlan plan(1000, {});
+  const std::vector<Unit> order = schedule(plan, all_units(plan), 2);
+  EXPECT_THAT(std::set(order.begin(), order.end()), testing::SizeIs(1000));
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (order[i] % 7 == 0) continue;
+    EXPECT_EQ(order.at(i - 1), order[i] - 1);
+  }
+}
+
 TEST(Schedule, EndsWithSmallUnits) {
   const FakePlan plan(5000, {});
   const std::vector<Unit> order = schedule(plan, all_units(plan), 16);
@@ -150,6 +167,23 @@ TEST(Shards, CoverAPlanOnceAndEvenly) {
 TEST(Shards, NeverChange) {
   EXPECT_THAT(units_of({0, 3}, 14), testing::ElementsAre(0, 2, 5, 7, 10, 13));
   EXPECT_THAT(units_of({2, 3}, 14), testing::ElementsAre(3, 6, 8, 11));
+  const std::vector<Unit> in_blocks = units_of({2, 3}, 900);
+  EXPECT_THAT(std::vector(in_blocks.begin(), in_blocks.begin() + 6),
+              testing::ElementsAre(9, 10, 11, 18, 19, 20));
+}
+
+TEST(Shards, OfSplitAreWithinATenthOfEqualCost) {
+  const auto plan = choose_solver("split", Board(24)).make_plan(Board(24), support::choose_isa("auto"));
+  std::vector<double> costs;
+  for (const Unit unit : all_units(*plan)) costs.push_back(plan->cost(unit));
+  const double total = std::accumulate(costs.begin(), costs.end(), 0.0);
+  for (Unit shards = 2; shards <= 64; ++shards) {
+    for (Unit index = 0; index < shards; ++index) {
+      double cost = 0;
+      for (const Unit unit : units_of({index, shards}, plan->units())) cost += costs[unit];
+      ASSERT_NEAR(cost * shards / total, 1, 0.1) << index << "/" << shards;
+    }
+  }
 }
 
 }  // namespace
