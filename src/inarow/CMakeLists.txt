@@ -1,0 +1,12 @@
+add_library(inarow STATIC)
+add_library(nqueens::inarow ALIAS inarow)
+nqueens_sources(inarow . detect exact records selfplay)
+nqueens_public_headers(inarow)
+target_link_libraries(inarow PRIVATE nqueens_support $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(NQUEENS_BUILD_PROGRAMS)
+  add_executable(inarow_program programs/inarow.cpp)
+  nqueens_sources(inarow_program cli)
+  set_target_properties(inarow_program PROPERTIES OUTPUT_NAME inarow)
+  target_link_libraries(inarow_program PRIVATE inarow nqueens_support_cli)
+endif()

@@ -1,0 +1,60 @@
+#include "inarow/exact/enumerate.hpp"
+
+#include <memory>
+
+#include "inarow/cli/commands.hpp"
+#include "inarow/cli/display.hpp"
+#include "inarow/cli/options.hpp"
+#include "inarow/detect/reference_board.hpp"
+#include "inarow/selfplay/statistics.hpp"
+#include "support/cli/common.hpp"
+#include "support/cli/output.hpp"
+
+namespace inarow::cli {
+namespace {
+
+using namespace support::cli;
+
+struct Request {
+  RulesOptions rules;
+  bool json = false;
+};
+
+struct Row {
+  std::string_view label;
+  std::string key;
+  std::uint64_t Outcomes::* count;
+};
+
+Exit run(const Request& request) {
+  const Rules rules = request.rules.rules();
+  const auto [games, odds, positions] = enumerate(ReferenceBoard(rules));
+  const std::string total = std::to_string(games.total());
+  Json json = to_json(rules).set("positions", std::to_string(positions)).set("games", total);
+  std::string text = fmt::format("{}\n\n{:<12} {}\n{:<12} {}\n", describe(rules), "positions",
+                                 positions, "games", total);
+  for (const Row& row : {Row{"first wins", "first_wins", &Outcomes::first},
+                         Row{"second wins", "second_wins", &Outcomes::second},
+                         Row{"draws", "draws", &Outcomes::draw}}) {
+    const std::string fraction = format_fraction(odds.*row.count, odds.total());
+    json.set(row.key, std::to_string(games.*row.count)).set(row.key + "_odds", fraction);
+    text +=
+        fmt::format("{:<12} {:>{}}  in random play {:.4f}% = {}\n", row.label, games.*row.count,
+                    total.size(), 100 * share_of(odds.*row.count, odds.total()).value, fraction);
+  }
+  write(request.json ? json.text() + '\n' : text);
+  return Exit::kDone;
+}
+
+}  // namespace
+
+void add_enumerate_command(Program& program) {
+  const auto request = std::make_shared<Request>();
+  Command command = program.command("enumerate", "Count every game on a board of up to 16 cells",
+                                    {"inarow enumerate --size 4x3 -k 3"});
+  request->rules.add_to(command);
+  add_json_flag(command, request->json);
+  command.action([request] { return run(*request); });
+}
+
+}  // namespace inarow::cli

@@ -1,0 +1,58 @@
+#include "inarow/cli/options.hpp"
+
+#include "inarow/geometry.hpp"
+#include "inarow/settings.hpp"
+#include "support/cli/output.hpp"
+#include "support/parse.hpp"
+
+namespace inarow::cli {
+
+using support::cli::Command;
+
+void add_k_option(Command& command, std::optional<int>& k) {
+  command.option("-k", "K", "Stones in a row to win, 1 to 32 (default: the longer side, at most 5)",
+                 [&k](const std::string& text) {
+                   k = static_cast<int>(support::parse_number(text, "-k", 1, kMaxSide));
+                 });
+}
+
+void add_rule_option(Command& command, std::optional<Rule>& rule) {
+  command.option("--rule", "RULE", "freestyle: k or more win (default); exact: only k do",
+                 [&rule](const std::string& text) { rule = parse_rule(text); });
+}
+
+void add_seed_option(Command& command, const std::string& default_text,
+                     std::optional<std::uint64_t>& seed) {
+  command.option("--seed", "S", "Seed of the random moves (default: " + default_text + ")",
+                 [&seed](const std::string& text) {
+                   seed = support::parse_number(text, "--seed", 0, UINT64_MAX);
+                 });
+}
+
+void RulesOptions::add_to(Command& command) {
+  command.option("--size", "WxH", "Width and height, or one number for both; 1 to 32 (default: 3)",
+                 [this](const std::string& text) { board_ = parse_size(text); });
+  add_k_option(command, k_);
+  add_rule_option(command, rule_);
+}
+
+Rules RulesOptions::rules() const {
+  const Rules rules = {board_.width, board_.height, k_.value_or(board_.k),
+                       rule_.value_or(Rule::kFreestyle)};
+  if (!has_room_for_a_line(rules))
+    support::cli::note("warning: no line of {} fits on a {}x{} board, so every game is a draw",
+                       rules.k, rules.width, rules.height);
+  return rules;
+}
+
+void MatchOptions::add_to(Command& command) {
+  rules_.add_to(command);
+  add_seed_option(command, "0", seed_);
+  command
+      .option("--first", "POLICY", "The first player: random (default), block or greedy",
+              [this](const std::string& text) { first_ = parse_policy(text); })
+      .option("--second", "POLICY", "The second player, likewise",
+              [this](const std::string& text) { second_ = parse_policy(text); });
+}
+
+}  // namespace inarow::cli

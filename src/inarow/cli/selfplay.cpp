@@ -1,0 +1,122 @@
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <memory>
+
+#include "inarow/cli/commands.hpp"
+#include "inarow/cli/options.hpp"
+#include "inarow/cli/report.hpp"
+#include "inarow/records/record.hpp"
+#include "inarow/settings.hpp"
+#include "support/cli/common.hpp"
+#include "support/cli/interrupt.hpp"
+#include "support/cli/output.hpp"
+#include "support/cli/progress.hpp"
+#include "support/error.hpp"
+#include "support/parse.hpp"
+
+namespace inarow::cli {
+namespace {
+
+using namespace support::cli;
+
+struct Request {
+  MatchOptions match;
+  std::uint64_t games = 1'000'000;
+  SelfplayOptions options;
+  std::optional<std::string> record;
+  bool json = false;
+};
+
+class RecordFile {
+ public:
+  explicit RecordFile(const std::string& path) : path_(path), file_(path, std::ios::binary) {
+    check();
+  }
+
+  void write(const std::string& line) {
+    file_ << line;
+    check();
+  }
+
+  void close() {
+    file_.close();
+    check();
+  }
+
+ private:
+  void check() const {
+    if (!file_) support::refuse("cannot write {}: {}", support::quote(path_), std::strerror(errno));
+  }
+
+  std::string path_;
+  std::ofstream file_;
+};
+
+SelfplayResult play_games(const Request& request, const Match& match, const Interrupt& interrupt) {
+  SelfplayOptions options = request.options;
+  options.stop = interrupt.token();
+  ProgressBar bar("self-play", "games");
+  options.on_progress = [&](std::uint64_t games) {
+    const auto done = static_cast<double>(games);
+    bar.update(done / static_cast<double>(request.games), done);
+  };
+  if (!request.record) return selfplay(match, request.games, options);
+
+  RecordFile record(*request.record);
+  options.on_game = [&](std::uint64_t number, const Game& game) {
+    record.write(format_record(match, number, game));
+  };
+  SelfplayResult result = selfplay(match, request.games, options);
+  record.close();
+  return result;
+}
+
+Exit run(const Request& request) {
+  const Match match = request.match.match();
+  const Interrupt interrupt;
+  const SelfplayResult result = play_games(request, match, interrupt);
+  const bool complete = result.games == request.games;
+  if (request.json) {
+    print_json_report(match, result, request.options.engine, complete);
+  } else {
+    print_report(match, result);
+  }
+  if (complete) return Exit::kDone;
+  error("{}: the report covers the first {} of {} games", interrupt.cause(), result.games,
+        request.games);
+  return Exit::kIncomplete;
+}
+
+}  // namespace
+
+void add_selfplay_command(Program& program) {
+  const auto request = std::make_shared<Request>();
+  Command command = program.command(
+      "selfplay", "Play many games and report the outcomes",
+      {"inarow selfplay --size 15 --games 10000000",
+       "inarow selfplay --size 7x6 -k 4 --second greedy --games 100 --record games.jsonl"});
+  request->match.add_to(command);
+  command
+      .option("--games", "G", "How many games (default: 1000000)",
+              [request](const std::string& text) {
+                request->games = support::parse_number(text, "--games", 1, kMaxGames);
+              })
+      .option("--engine", "ENGINE", "fast (default) or reference; both play the same games",
+              [request](const std::string& text) {
+                const bool fast = parse_engine(text) == EngineKind::kFast;
+                request->options.engine = fast ? "fast" : "reference";
+              })
+      .option("--record", "FILE", "Write every game to FILE, as JSON Lines",
+              [request](const std::string& path) {
+                if (path == "-")
+                  support::refuse("--record needs a file, since standard output holds the report");
+                request->record = path;
+              });
+  add_threads_option(command, request->options.threads);
+  add_isa_option(command, request->options.isa);
+  add_json_flag(command, request->json);
+  command.action([request] { return run(*request); });
+}
+
+}  // namespace inarow::cli

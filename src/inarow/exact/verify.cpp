@@ -1,0 +1,130 @@
+#include "inarow/exact/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "inarow/detect/fast_board.hpp"
+#include "inarow/detect/reference_board.hpp"
+#include "inarow/exact/enumerate.hpp"
+#include "inarow/selfplay/deck.hpp"
+#include "inarow/selfplay/engines.hpp"
+#include "inarow/settings.hpp"
+
+namespace inarow {
+namespace {
+
+struct KnownCounts {
+  Rules rules;
+  Outcomes games;
+  std::uint64_t positions;
+};
+
+// The 3x3 figures are published, and the totals of games on 3x3 and 4x4 are OEIS A061526. The
+// rest were computed by a separate program.
+constexpr std::array<KnownCounts, 3> kKnownCounts = {{
+    {{3, 3, 3}, {131184, 77904, 46080}, 5478},
+    {{4, 3, 3}, {79797600, 56875968, 14515200}, 111973},
+    {{4, 4, 4}, {3225291101568, 3106180802304, 8707262054400}, 9722011},
+}};
+
+struct KnownOdds {
+  Policy first, second;
+  std::string_view odds;
+};
+
+// On 3x3. The first row is published, and the rest were computed by a separate program.
+constexpr std::array<KnownOdds, 4> kKnownOdds = {{
+    {Policy::kRandom, Policy::kRandom, "737/1260 121/420 8/63"},
+    {Policy::kRandom, Policy::kBlock, "184/945 287/810 2557/5670"},
+    {Policy::kBlock, Policy::kBlock, "787/3780 95/756 1259/1890"},
+    {Policy::kGreedy, Policy::kGreedy, "1177/3780 73/420 139/270"},
+}};
+
+bool matches(const Enumeration& found, const KnownCounts& known) {
+  return found.games == known.games && found.positions == known.positions;
+}
+
+bool has_odds(const KnownOdds& known) {
+  const Outcomes odds = exact_odds({}, known.first, known.second);
+  return known.odds == fmt::format("{} {} {}", format_fraction(odds.first, odds.total()),
+                                   format_fraction(odds.second, odds.total()),
+                                   format_fraction(odds.draw, odds.total()));
+}
+
+// Makes every move from every position once, on both boards.
+bool agree_from(const ReferenceBoard& reference, const FastBoard& fast, int player,
+                std::uint32_t position, std::unordered_set<std::uint32_t>& seen) {
+  if (!seen.insert(position).second) return true;
+  for (int index = 0; index < cell_count(fast.rules()); ++index) {
+    const Cell cell = cell_at(fast.rules(), index);
+    if (reference.is_free(cell) != fast.is_free(cell)) return false;
+    if (!reference.is_free(cell)) continue;
+    ReferenceBoard next_reference = reference;
+    FastBoard next_fast = fast;
+    const Result result = next_reference.place(cell, player);
+    if (next_fast.place(cell, player) != result) return false;
+    if (result == Result::kUnfinished && !agree_from(next_reference, next_fast, 1 - player,
+                                                     position | 1U << (2 * index + player), seen))
+      return false;
+  }
+  return true;
+}
+
+bool detectors_agree(Rules rules, const support::Isa& isa) {
+  return std::ranges::all_of(std::array{Rule::kFreestyle, Rule::kExact}, [&](Rule rule) {
+    rules.rule = rule;
+    std::unordered_set<std::uint32_t> seen;
+    return agree_from(ReferenceBoard(rules), FastBoard(rules, isa), 0, 0, seen);
+  });
+}
+
+bool engines_agree(const Match& match, const support::Isa& isa) {
+  Batch expected(match.rules, 0, is_all_random(match) ? 128 : 8, true);
+  Batch found = expected;
+  play_reference(match, expected);
+  play_fast(match, isa, found);
+  return found.games == expected.games && found.endings == expected.endings;
+}
+
+bool engines_agree_on_samples(const support::Isa& isa) {
+  for (Rules rules : {Rules{3, 3, 3}, Rules{7, 6, 4}, Rules{15, 15, 5}, Rules{19, 19, 5}}) {
+    for (const Rule rule : {Rule::kFreestyle, Rule::kExact}) {
+      rules.rule = rule;
+      for (const KnownOdds& pair : kKnownOdds)
+        if (!engines_agree({rules, pair.first, pair.second, 1}, isa)) return false;
+    }
+  }
+  return true;
+}
+
+std::string size_of(const Rules& rules) { return fmt::format("{}x{}", rules.width, rules.height); }
+
+}  // namespace
+
+std::vector<Check> list_checks(const std::vector<support::Isa>& isas) {
+  std::vector<Check> checks;
+  for (const KnownCounts& known : kKnownCounts) {
+    const std::string claim = "known counts of " + size_of(known.rules);
+    checks.push_back({"reference detector", claim,
+                      [known] { return matches(enumerate(ReferenceBoard(known.rules)), known); }});
+    checks.push_back(
+        {fmt::format("fast detector, {}", isas.front().kernel), claim, [known, isa = isas.front()] {
+           return matches(enumerate(FastBoard(known.rules, isa)), known);
+         }});
+  }
+  for (const KnownOdds& known : kKnownOdds)
+    checks.push_back({fmt::format("{} against {}", name_of(known.first), name_of(known.second)),
+                      "known odds of 3x3", [known] { return has_odds(known); }});
+  for (const support::Isa& isa : isas) {
+    for (const Rules& rules : {Rules{3, 3, 3}, Rules{4, 3, 3}})
+      checks.push_back({fmt::format("fast detector, {}", isa.kernel),
+                        "as reference on every position of " + size_of(rules),
+                        [rules, isa] { return detectors_agree(rules, isa); }});
+    checks.push_back({fmt::format("fast engine, {}", isa.kernel), "same games as reference",
+                      [isa] { return engines_agree_on_samples(isa); }});
+  }
+  return checks;
+}
+
+}  // namespace inarow

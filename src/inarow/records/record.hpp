@@ -1,0 +1,43 @@
+// Games as files hold them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inarow/selfplay.hpp"
+
+namespace inarow {
+
+constexpr int kRecordVersion = 1;
+
+// Both leave room for moves after the end of the longest game.
+constexpr std::size_t kMaxRecordMoves = 2048;
+constexpr std::size_t kMaxLineBytes = std::size_t{64} * 1024;
+
+struct Record {
+  Rules rules;
+  std::vector<Cell> cells;                // may be illegal, even off the board
+  std::optional<Result> stated_result{};  // what the file claims
+  std::uint64_t line = 0;                 // where it starts in the file, from 1
+};
+
+// What a .psq file leaves unsaid.
+struct PsqRules {
+  std::optional<int> k{};  // or the default for the board
+  Rule rule = Rule::kFreestyle;
+};
+
+// Calls `visit` with each game of a JSON Lines or .psq text, told apart by their first line.
+// Refuses damaged text with a message that starts with `name` and the line.
+void read_records(std::istream& in, std::string_view name, const PsqRules& psq,
+                  const std::function<void(const Record&)>& visit);
+
+// One line of JSON Lines, with its line end.
+std::string format_record(const Match& match, std::uint64_t number, const Game& game);
+
+}  // namespace inarow

@@ -1,0 +1,27 @@
+// Summaries of a run, for its report.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace inarow {
+
+struct Share {
+  double value = 0, low = 0, high = 1;
+};
+
+// With Wilson's 95% interval, which stays honest for rare outcomes and few games.
+Share share_of(std::uint64_t hits, std::uint64_t games);
+
+// Widens the interval to that many decimals, so that printing it claims no more than is known.
+Share round_outwards(const Share& share, int decimals);
+
+struct Bin {
+  int shortest = 0, longest = 0;
+  std::uint64_t games = 0;
+};
+
+// At most `most` bins of equal width, from the shortest game to the longest.
+std::vector<Bin> histogram(const std::vector<std::uint64_t>& lengths, int most);
+
+}  // namespace inarow

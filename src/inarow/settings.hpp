@@ -1,0 +1,32 @@
+// The names and limits of the settings. Each reader refuses a name that it does not know.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "inarow/rules.hpp"
+#include "inarow/selfplay.hpp"
+
+namespace inarow {
+
+enum class EngineKind { kFast, kReference };
+
+// Returns `rules` if they are within the limits.
+const Rules& checked(const Rules& rules);
+
+std::string_view name_of(Rule rule);
+std::string_view name_of(Policy policy);
+std::string_view name_of(Result result);
+
+Rule parse_rule(std::string_view name);
+Policy parse_policy(std::string_view name);
+Result parse_result(std::string_view name);
+EngineKind parse_engine(std::string_view name);
+
+// "7x6", or "15" for a square: freestyle on that board, with the default k.
+Rules parse_size(std::string_view text);
+
+// What a person types for a move: a row and a column, between any commas, brackets and spaces.
+std::optional<Cell> parse_cell(std::string_view text);
+
+}  // namespace inarow
