@@ -1,0 +1,117 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "harness/process.hpp"
+#include "inarow/records/judge.hpp"
+#include "inarow/records/record.hpp"
+
+namespace inarow {
+namespace {
+
+using Cells = std::vector<Cell>;
+
+std::vector<Record> read(const std::string& text) {
+  std::istringstream in(text);
+  std::vector<Record> records;
+  read_records(in, "file", {}, [&](const Record& record) { records.push_back(record); });
+  return records;
+}
+
+void expect_damaged(const std::string& text, const std::string& cause) {
+  EXPECT_THAT([&] { read(text); },
+              testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(cause)));
+}
+
+std::string record_with(const std::string& from, const std::string& to) {
+  std::string line = format_record({}, 0, {{{1, 1}}});
+  return line.replace(line.find(from), from.size(), to);
+}
+
+TEST(Records, ReadWhatWasWritten) {
+  const Match match = {{7, 6, 4, Rule::kExact}, Policy::kBlock};
+  const Game game = replay(match, 9);
+  const std::vector<Record> records = read("\n" + format_record(match, 9, game));
+  ASSERT_EQ(records.size(), 1);
+  EXPECT_EQ(records[0].rules, match.rules);
+  EXPECT_EQ(records[0].cells, game.cells);
+  EXPECT_EQ(records[0].stated_result, game.result);
+  EXPECT_EQ(records[0].line, 2);
+}
+
+TEST(Records, VersionOneStillOpensAndReplays) {
+  const auto records = read(harness::read_file(harness::fixture("inarow/data/version-1.jsonl")));
+  const std::vector<Match> matches = {
+      {},
+      {.rules = {15, 15, 5}, .seed = 7},
+      {{7, 6, 4, Rule::kExact}, Policy::kBlock, Policy::kGreedy, 7}};
+  ASSERT_EQ(records.size(), 2 * matches.size());
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    EXPECT_EQ(records[i].cells, replay(matches[i / 2], i % 2).cells);
+    EXPECT_EQ(judge(records[i].rules, records[i].cells).result, records[i].stated_result);
+  }
+}
+
+TEST(Records, RefuseDamagedJson) {
+  expect_damaged(" \n", "file is empty");
+  expect_damaged("hello", "line 1: 'hello' starts no record");
+  expect_damaged(record_with("{", "{") + record_with("]]}", ""), "line 2: the record is damaged");
+  expect_damaged(record_with(":1,", ":2,"), "version 2");
+  expect_damaged(record_with("width\":3", "width\":33"), "width must be from 1 to 32");
+  expect_damaged(record_with("width\":3", "width\":4294967299"), "\"width\" must be");
+  expect_damaged(record_with("cells", "moves"), "no \"cells\"");
+  expect_damaged(record_with("[1,1]", "[1,1.5]"), "move 1 must be");
+  expect_damaged(record_with("freestyle", "renju"), "renju rule is not supported");
+  expect_damaged(std::string("\xFF\xFE{\0", 4), "UTF-16");
+}
+
+TEST(Records, RefuseOversizedOnes) {
+  expect_damaged("{" + std::string(kMaxLineBytes, ' '), "too long");
+  expect_damaged(format_record({}, 0, {Cells(kMaxRecordMoves + 1)}), "the limit is 2048");
+  std::string psq = "Piskvorky 15x15, 11:11, 0\n";
+  for (std::size_t i = 0; i <= kMaxRecordMoves; ++i) psq += "1,1,0\n";
+  expect_damaged(psq, "the limit is 2048");
+  expect_damaged("Piskvorky 100x100, 11:11, 0\n", "from 1 to 32");
+}
+
+TEST(Psq, ReadsColumnsFirstAndIgnoresWhatFollowsTheMoves) {
+  for (const char* text : {"Piskvorky 20x15, 11:11, "
+                           "0\r\n8,8,0\r\n19,7,1250\r\na.zip\r\nb.zip\r\n-1\r\n2,Standard1\r\n",
+                           "Piskvorky 20x15, 11:11, 0\n8,8,0\n19,7,1250\n2,Standard1",
+                           "\xEF\xBB\xBFPISKVORKY  20 X 15\r\r 8, 8, 0 \r19,7,1250"}) {
+    const std::vector<Record> records = read(text);
+    ASSERT_EQ(records.size(), 1);
+    EXPECT_EQ(records[0].rules, (Rules{20, 15, 5}));
+    EXPECT_EQ(records[0].cells, (Cells{{7, 7}, {6, 18}}));
+    EXPECT_EQ(read(text + std::string("\n") + text).size(), 2);
+  }
+}
+
+TEST(Psq, RefusesDamagedMoves) {
+  const std::string start = "Piskvorky 15x15, 11:11, 0\n8,8,0\n";
+  for (const char* move : {"9,7", "9,", "9,x,0", "9;7;0", "99999999999,1,0", "9,7,0,0"})
+    expect_damaged(start + move, "line 3: the move");
+  expect_damaged(start + "junk\n9,7,0", "line 4: a move follows 'junk'");
+  expect_damaged("Piskvorky , 11:11, 0", "the board's size");
+}
+
+TEST(Judge, AWinStandsWhateverFollows) {
+  const Verdict verdict = judge({3, 3, 2}, {{0, 0}, {1, 1}, {2, 2}, {0, 2}, {0, 1}, {9, 9}});
+  EXPECT_EQ(verdict.result, Result::kSecond);
+  EXPECT_EQ(verdict.ply, 4);
+  EXPECT_EQ(verdict.line, (Cells{{0, 2}, {1, 1}}));
+  EXPECT_EQ(verdict.moves_after_win, 2);
+}
+
+TEST(Judge, TellsDrawnUnfinishedAndIllegalApart) {
+  const Rules rules = {2, 1, 2};
+  EXPECT_EQ(judge(rules, {}).result, Result::kUnfinished);
+  EXPECT_EQ(judge(rules, {{0, 0}}).result, Result::kUnfinished);
+  EXPECT_EQ(judge(rules, {{0, 0}, {0, 1}}).result, Result::kDraw);
+  EXPECT_EQ(judge(rules, {{0, 0}, {0, 0}}).fault, "already taken");
+  EXPECT_EQ(judge(rules, {{0, 0}, {1, 0}}).fault, "off the board");
+  EXPECT_EQ(judge(rules, {{0, 0}, {0, 1}, {0, 1}}).ply, 3);
+}
+
+}  // namespace
+}  // namespace inarow
