@@ -88,12 +88,12 @@ Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& st
     poll(stop);
     std::uint64_t found = 0;
     for (int step = 0; step < kStepsBetweenPolls && top != stack.data(); ++step) {
-      const Node node = *--top;
+      Node& node = *--top;  // a copy would be read in vectors, and wait for the scalar stores
       const std::uint64_t queen = node.untried & -node.untried;
-      top->untried = node.untried ^ queen;
-      top += node.untried != queen;
-      push(node.front.after(queen), node.row + 1);
+      node.untried ^= queen;
+      top += node.untried != 0;
       found += node.row == last_row;
+      push(node.front.after(queen), node.row + 1);
     }
     solutions += found;
   }

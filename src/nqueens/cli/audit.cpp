@@ -105,7 +105,8 @@ Exit run_audit(const AuditRequest& request) {
   if (!is_quiet())
     note("auditing {} of {} units{}; expected time: roughly {}", units.size(),
          ledger.problem().units, sampled ? fmt::format(", with --seed {}", seed) : "",
-         support::format_duration(expected_audit_seconds(ledger, job, units, interrupt.token())));
+         support::format_duration(
+             expected_audit_seconds(ledger, job, units.size(), interrupt.token())));
 
   std::optional<ProgressBar> bar(std::in_place, "audit", "units");
   const auto show = [&bar](const Progress& now) { bar->update(now.fraction, now.units_done); };

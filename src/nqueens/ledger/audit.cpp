@@ -8,33 +8,49 @@
 namespace nqueens::ledger {
 namespace {
 
-constexpr int kSmallestTrial = 10;
-constexpr double kTrialSeconds = 0.01;
+constexpr int kSmallestTrial = 10, kLargestTrial = 32;
+constexpr Unit kTrialUnits = 3;
+constexpr double kTrialSeconds = 0.02;
+
+double mean_cost(const Plan& plan) {
+  double cost = 0;
+  for (Unit unit = 0; unit < plan.units(); ++unit) cost += plan.cost(unit);
+  return cost / plan.units();
+}
+
+// The time of an average unit, from the start of a run on one thread.
+double mean_count_seconds(const Plan& plan, const std::stop_token& stop) {
+  const std::vector<Unit> order = schedule(plan, all_units(plan), 0);
+  const UnitSource next = each_of(order);
+  double seconds = 0, cost = 0;
+  const auto source = [&] { return seconds < kTrialSeconds ? next() : std::nullopt; };
+  const auto sink = [&](const Record& record) {
+    seconds += record.seconds;
+    cost += plan.cost(record.unit);
+  };
+  run_units(plan, 1, source, sink, stop);
+  return seconds / cost * mean_cost(plan);
+}
+
+double mean_recount_seconds(const Plan& plan, const std::stop_token& stop) {
+  std::vector<Unit> units(kTrialUnits);
+  for (Unit i = 0; i < kTrialUnits; ++i) units[i] = plan.units() * (i + 1) / (kTrialUnits + 1);
+  Tally tally;
+  const auto sink = [&tally](const Record& record) { tally.add(record); };
+  run_units(plan, 1, each_of(units), sink, stop, &Plan::recount);
+  return tally.core_seconds / kTrialUnits;
+}
 
 // The time of recount over that of count, on the largest open board where a trial stays short.
 double slowdown(const Job& job, const std::stop_token& stop) {
-  double ratio = 1;
-  const int largest = std::min(job.board.size(), 32);
-  for (int size = std::min(largest, kSmallestTrial); size <= largest; ++size) {
+  const int largest = std::clamp(job.board.size(), kSmallestTrial, kLargestTrial);
+  for (int size = kSmallestTrial;; ++size) {
     const auto plan = job.solver->make_plan(Board(size), job.isa);
-    double fast = 0, plain = 0;
-    int trials = 0;
-    const auto time = [&](Method method, Unit unit) {
-      double seconds = 0;
-      const auto keep = [&seconds](const Record& record) { seconds = record.seconds; };
-      run_units(*plan, 1, each_of({&unit, 1}), keep, stop, method);
-      return seconds;
-    };
-    for (const Unit unit : schedule(*plan, all_units(*plan), 0)) {
-      if (trials++ == 0) time(&Plan::count, unit);  // it may build tables on first use
-      fast += time(&Plan::count, unit);
-      plain += time(&Plan::recount, unit);
-      if (plain > kTrialSeconds || stop.stop_requested()) break;
-    }
-    if (fast > 0 && plain > 0) ratio = plain / fast;
-    if (stop.stop_requested() || plain > kTrialSeconds * trials) break;
+    const double plain = mean_recount_seconds(*plan, stop);
+    if (plain < kTrialSeconds && size < largest && !stop.stop_requested()) continue;
+    const double fast = mean_count_seconds(*plan, stop);
+    return stop.stop_requested() ? 1 : plain / fast;
   }
-  return ratio;
 }
 
 }  // namespace
@@ -53,15 +69,15 @@ std::vector<Unit> sample_units(const Ledger& ledger, std::uint64_t size, std::ui
   return units;
 }
 
-double expected_audit_seconds(const Ledger& ledger, const Job& job, const std::vector<Unit>& units,
+// A unit's own seconds would mislead: what a solver's pruning makes cheap, a plain method need not.
+double expected_audit_seconds(const Ledger& ledger, const Job& job, std::size_t units,
                               const std::stop_token& stop) {
-  double sum = 0, longest = 0;
-  for (const Unit unit : units) {
-    const double seconds = ledger.find(unit)->seconds;
-    sum += seconds;
-    longest = std::max(longest, seconds);
-  }
-  return slowdown(job, stop) * std::max(sum / job.threads, longest);
+  if (units == 0) return 0;
+  double recorded_cost = 0;
+  for (const Entry& entry : ledger.entries()) recorded_cost += job.plan->cost(entry.unit);
+  const double unit_seconds = ledger.tally().core_seconds / recorded_cost * mean_cost(*job.plan);
+  const double rounds = std::max(1.0, static_cast<double>(units) / job.threads);
+  return rounds * unit_seconds * slowdown(job, stop);
 }
 
 AuditResult audit(const Ledger& ledger, const Job& job, const std::vector<Unit>& units,

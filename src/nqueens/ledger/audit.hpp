@@ -13,9 +13,9 @@ namespace nqueens::ledger {
 // choice depends on the seed and the set of units alone.
 std::vector<Unit> sample_units(const Ledger& ledger, std::uint64_t size, std::uint64_t seed);
 
-// A rough wall time for recounting recorded units: their recorded seconds, times how much slower
-// the plain method proves on small boards.
-double expected_audit_seconds(const Ledger& ledger, const Job& job, const std::vector<Unit>& units,
+// A rough wall time for recounting that many units: the time of an average one by the ledger, times
+// how much slower the plain method proves on small boards.
+double expected_audit_seconds(const Ledger& ledger, const Job& job, std::size_t units,
                               const std::stop_token& stop);
 
 struct Finding {

@@ -173,7 +173,8 @@ TEST(Shards, NeverChange) {
 }
 
 TEST(Shards, OfSplitAreWithinATenthOfEqualCost) {
-  const auto plan = choose_solver("split", Board(24)).make_plan(Board(24), support::choose_isa("auto"));
+  const auto plan =
+      choose_solver("split", Board(24)).make_plan(Board(24), support::choose_isa("auto"));
   std::vector<double> costs;
   for (const Unit unit : all_units(*plan)) costs.push_back(plan->cost(unit));
   const double total = std::accumulate(costs.begin(), costs.end(), 0.0);
