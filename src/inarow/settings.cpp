@@ -48,7 +48,7 @@ void check_side(int value, std::string_view what) {
 
 }  // namespace
 
-const Rules& checked(const Rules& rules) {
+Rules checked(const Rules& rules) {
   check_side(rules.width, "the width");
   check_side(rules.height, "the height");
   check_side(rules.k, "k");

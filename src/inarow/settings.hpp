@@ -12,7 +12,7 @@ namespace inarow {
 enum class EngineKind { kFast, kReference };
 
 // Returns `rules` if they are within the limits.
-const Rules& checked(const Rules& rules);
+Rules checked(const Rules& rules);
 
 std::string_view name_of(Rule rule);
 std::string_view name_of(Policy policy);

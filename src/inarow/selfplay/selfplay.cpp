@@ -44,7 +44,7 @@ void play_fast(const Match& match, const support::Isa& isa, Batch& batch) {
 }
 
 SelfplayResult selfplay(const Match& match, std::uint64_t games, const SelfplayOptions& options) {
-  const Rules& rules = checked(match.rules);
+  const Rules rules = checked(match.rules);
   if (games > kMaxGames)
     support::refuse("at most {} games can be played, not {}", kMaxGames, games);
   const EngineKind engine = parse_engine(options.engine);

@@ -17,7 +17,8 @@ std::vector<Window> list_windows(const Rules& rules, Direction direction) {
         windows.push_back({start, index_or(step(first, direction, -1), cell_count(rules)),
                            index_or(beyond, cell_count(rules))});
       } else {
-        windows.push_back({start + stride_of(rules, direction), start, index_or(beyond, start)});
+        windows.push_back(
+            {index_or(step(first, direction, 1), start), start, index_or(beyond, start)});
       }
       first = step(first, direction, rules.rule == Rule::kExact ? 1 : 2);
     }
