@@ -40,9 +40,9 @@ std::uint32_t crc32(std::uint32_t before, std::string_view text) {
 template <class Number, class How = int>
 std::optional<Number> number(std::string_view text, How how = 10) {
   Number value{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value, how);
-  return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, how);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
 }
 
 std::string board_text(const Board& board) {
