@@ -31,12 +31,12 @@ struct BufferAllocator {
 template <class T>
 using Buffer = std::vector<T, BufferAllocator<T>>;
 
-// Makes room for `size` elements and no more. The old ones may be lost.
+// Makes room for `size` elements. The old ones may be lost.
 template <class T>
 T* make_room(Buffer<T>& buffer, std::size_t size) {
   if (buffer.size() < size) {
     buffer = Buffer<T>();
-    buffer.resize(size);
+    buffer.resize(size + size / 16);
   }
   return buffer.data();
 }

@@ -3,9 +3,22 @@
 #include <algorithm>
 
 namespace nqueens::split {
+namespace {
+
+// The odd columns spread the most at the two edges, however many go to each.
+std::int64_t widest_with(Half even, int n, int odd_members) {
+  std::int64_t widest = 0;
+  for (int low = 0, high = odd_members; high >= 0; ++low, --high) {
+    const auto odd = static_cast<Half>(first_bits(low) | first_bits(high) << (n / 2 - high));
+    widest = std::max(widest, spread(lines_of(even, odd)));
+  }
+  return widest;
+}
+
+}  // namespace
 
 Columns::Columns(const Board& board, const Walks& walks, int k)
-    : scheme_(scheme_of(board)), even_size_(half_size(board.size(), 0)) {
+    : scheme_(scheme_of(board)), n_(board.size()) {
   const int n = board.size();
   for (const int parity : {0, 1}) {
     const int size = half_size(n, parity);
@@ -15,12 +28,24 @@ Columns::Columns(const Board& board, const Walks& walks, int k)
     std::vector<Half>& sets = sets_[kBlack][parity] = subsets(size, k - parity * (n % 2));
     if (scheme_ == Scheme::kOdd && parity == 0)
       std::erase_if(sets, [&](Half set) { return reversed(set, size) < set; });
+    // A column that allows one colour only, as that of a placed queen does, rules out half the
+    // sets.
+    std::array<Half, 2> usable{};
+    for (int row = 0; row < n; ++row)
+      usable[(row + parity) % 2] |= half_of(board.allowed(row), parity);
+    std::erase_if(sets, [&](Half set) {
+      return (set & ~usable[kBlack]) || (~set & ~usable[kWhite] & first_bits(size));
+    });
     std::ranges::stable_sort(sets, {}, class_of_set);
     for (const Half set : sets) {
       sets_[kWhite][parity].push_back(static_cast<Half>(set ^ first_bits(size)));
       classes_[parity].push_back(class_of_set(set));
     }
   }
+  if (sets_[kBlack][1].empty()) return;
+  for (const Colour colour : {kBlack, kWhite})
+    for (const Half even : sets_[colour][0])
+      widest_[colour].push_back(widest_with(even, n, std::popcount(sets_[colour][1].front())));
 }
 
 int Columns::wanted(int parity, Half key) const {
@@ -34,7 +59,7 @@ Weights Columns::weights(Half key, Lists stripe) const {
     weights.rows.push_back(scheme_ != Scheme::kEven ? 4 : classes_[1][list] < key ? 2 : 1);
   for (int list = stripe.first; list < stripe.last; ++list) {
     const Half set = sets_[kBlack][0][list];
-    const bool has_mirror = scheme_ == Scheme::kOdd && reversed(set, even_size_) != set;
+    const bool has_mirror = scheme_ == Scheme::kOdd && reversed(set, half_size(n_, 0)) != set;
     weights.columns.push_back((classes_[0][list] < key ? 2 : 1) * (has_mirror ? 2 : 1));
   }
   weights.columns.resize(weights.columns.size() + Table::kColumnStep);

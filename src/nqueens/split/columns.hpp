@@ -2,14 +2,17 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
-#include "nqueens/split/kernels.hpp"
+#include "nqueens/split/table.hpp"
 #include "nqueens/split/walks.hpp"
 
 namespace nqueens::split {
 
 enum Colour { kBlack, kWhite };
+
+constexpr Colour other(Colour colour) { return colour == kBlack ? kWhite : kBlack; }
 
 // For one k. The sets are sorted by class, so that a walk wants a prefix of them.
 class Columns {
@@ -19,17 +22,25 @@ class Columns {
   // The columns of each list. White's list i takes the columns that black's list i leaves.
   std::span<const Half> sets(Colour colour, int parity) const { return sets_[colour][parity]; }
 
+  int size(int parity) const { return static_cast<int>(classes_[parity].size()); }
+
   // How many lists a walk with this key wants.
   int wanted(int parity, Half key) const;
+
+  // The most that a colour's columns can spread, given their even list.
+  std::int64_t widest_spread(Colour colour, int even_list) const {
+    return widest_[colour][even_list];
+  }
 
   // For a table of the wanted odd lists by the even lists `stripe`.
   Weights weights(Half key, Lists stripe) const;
 
  private:
   Scheme scheme_;
-  int even_size_;
+  int n_;
   std::array<std::array<std::vector<Half>, 2>, 2> sets_;
   std::array<std::vector<Half>, 2> classes_;
+  std::array<std::vector<std::int64_t>, 2> widest_;
 };
 
 }  // namespace nqueens::split

@@ -9,7 +9,7 @@
 // After each block these sums are transposed, so that each lane adds to its own row of the table.
 #include <algorithm>
 #include <cstring>
-#include <numeric>
+#include <utility>
 
 #include "nqueens/run/plan.hpp"
 #include "nqueens/split/kernels.hpp"
@@ -19,7 +19,7 @@
 #define HWY_TARGET_INCLUDE "nqueens/split/dense_join.cpp"
 #include <hwy/foreach_target.h>
 
-#include "nqueens/split/visit-inl.hpp"
+#include "nqueens/split/select-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
@@ -72,8 +72,7 @@ class LaneCounts {
   void add_to(Table& table, const std::uint16_t* owners, int first_column, int last_column) const {
     for (int group = 0; group < kBlockLanes / 8; ++group) {
       std::array<std::uint32_t*, 8> rows;
-      for (int lane = 0; lane < 8; ++lane)
-        rows[lane] = table.row(std::min<int>(owners[8 * group + lane], table.rows()));
+      for (int lane = 0; lane < 8; ++lane) rows[lane] = table.row(owners[8 * group + lane]);
       add_group(counts_ + group * 8 * stride_, rows, first_column, last_column);
     }
   }
@@ -134,13 +133,14 @@ HWY_NOINLINE void visit_block(const typename Visitor<Parts>::View view, std::spa
     Words sums[kVectorsPerPlane];
     for (Words& sum : sums) sum = hn::Zero(kWords);
     const Code* code = run.codes;
+    const Code* const last = code + std::min(run.length, kLongestRun);
     do {
       for (int v = 0; v < kVectorsPerPlane; ++v)
         sums[v] =
             hn::Add(sums[v], count_by_lane(view.matches(code[0], v), view.matches(code[1], v),
                                            view.matches(code[2], v), view.matches(code[3], v)));
       code += kStreamStep;
-    } while (code != run.codes + run.length);
+    } while (code != last);
     Plane plane;
     for (int v = 0; v < kVectorsPerPlane; ++v) store(sums[v], plane, v);
     counts.set(run.slot, plane);
@@ -150,77 +150,58 @@ HWY_NOINLINE void visit_block(const typename Visitor<Parts>::View view, std::spa
 template <int Parts>
 class DenseJoin {
  public:
-  DenseJoin(const Join& join, Table& table, Scratch& scratch, const std::stop_token& stop)
+  DenseJoin(const Join& join, Table& table)
       : join_(join),
         table_(table),
-        scratch_(scratch),
-        stop_(stop),
-        visitor_(join, scratch),
-        counts_(table, scratch),
+        visitor_(join),
+        counts_(table, join.scratch),
         lists_{join.stream.lists.first, std::min(join.stream.lists.last, table.columns().last)} {}
 
   void descend(int index, Diagonals shared) {
     const Node& node = join_.slices.tree[index];
     shared |= to_streamed(node.shared, join_);
-    if (node.right != 0) {
+    if (!node.is_leaf()) {
       descend(index + 1, shared);
       return descend(node.right, shared);
     }
     select_runs(shared);
-    while (!pending_.empty()) {
-      cut_runs();
+    for (; !runs_.empty(); drop_visited()) {
       counts_.clear();
       for (int block = node.first_block; block < node.last_block; ++block) visit(block);
     }
   }
 
  private:
-  // The placements of each list that avoid the diagonals which a leaf shares.
+  // The placements of each list that avoid the diagonals which a leaf shares, in whole steps.
   void select_runs(Diagonals shared) {
     const Stream& stream = join_.stream;
-    Code* kept = make_room(scratch_.survivors, stream.placements.size() + kBlockWords);
+    Code* kept =
+        make_room(join_.scratch.survivors[0].codes, stream.placements.size() + kBlockWords);
     for (int list = lists_.first; list < lists_.last; ++list) {
-      const std::uint32_t start = stream.start[list - lists_.first];
-      Run run{.codes = stream.placements.codes.data() + start,
-              .length = stream.start[list - lists_.first + 1] - start,
-              .slot = counts_.slot(list - table_.columns().first)};
+      const std::size_t start = stream.start(list);
+      const Code* codes = stream.placements.codes.data() + start;
+      std::size_t length = stream.length(list);
       if (shared != 0) {
-        run.length = keep_avoiding<false>(shared, stream.placements.diagonals.data() + start,
-                                          run.codes, run.length, nullptr, kept);
-        std::fill_n(kept + run.length, kStreamStep, Code{0});
-        run.length = (run.length + kStreamStep - 1) / kStreamStep * kStreamStep;
-        run.codes = std::exchange(kept, kept + run.length);
+        length = keep_avoiding<false>(shared, stream.placements.diagonals.data() + start, codes,
+                                      length, nullptr, kept);
+        std::fill_n(kept + length, kStreamStep, Code{0});
+        length = (length + kStreamStep - 1) / kStreamStep * kStreamStep;
+        codes = std::exchange(kept, kept + length);
       }
-      if (run.length > 0) pending_.push_back(run);
+      if (length > 0)
+        runs_.push_back({codes, static_cast<std::uint32_t>(length),
+                         counts_.slot(list - table_.columns().first)});
     }
   }
 
-  // Takes as much of each pending run as a lane can count. In order of length, the ends of the runs
-  // are easy to predict.
-  void cut_runs() {
-    const int kSort = 1;
-    std::array<std::uint32_t, kLongestRun / kStreamStep + 2> next{};
-    const auto steps = [](const Run& run) {
-      return kSort ? std::min(run.length, kLongestRun) / kStreamStep : 0;
-    };
-    for (const Run& run : pending_) ++next[steps(run) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    runs_.resize(pending_.size());
-    length_ = 0;
-    for (Run& run : pending_) {
-      const std::uint32_t length = std::min(run.length, kLongestRun);
-      runs_[next[steps(run)]++] = {run.codes, length, run.slot};
-      run.codes += length;
-      run.length -= length;
-      length_ += length;
-    }
-    std::erase_if(pending_, [](const Run& run) { return run.length == 0; });
+  void drop_visited() {
+    std::erase_if(runs_, [](const Run& run) { return run.length <= kLongestRun; });
+    for (Run& run : runs_) run = {run.codes + kLongestRun, run.length - kLongestRun, run.slot};
   }
 
   void visit(int block) {
     const std::uint16_t* owners = &join_.slices.owners[block * kBlockLanes];
-    if (*std::min_element(owners, owners + kBlockLanes) >= table_.rows()) return;
-    poll(stop_);
+    poll(join_.stop);
     visit_block<Parts>(visitor_.tabulate(join_.slices.blocks[block]), runs_, counts_);
     const int origin = table_.columns().first;
     counts_.add_to(table_, owners, lists_.first - origin, lists_.last - origin);
@@ -228,24 +209,20 @@ class DenseJoin {
 
   const Join& join_;
   Table& table_;
-  Scratch& scratch_;
-  const std::stop_token& stop_;
   Visitor<Parts> visitor_;
   LaneCounts counts_;
   Lists lists_;
-  std::vector<Run> pending_, runs_;
-  std::size_t length_ = 0;
+  std::vector<Run> runs_;
 };
 
 }  // namespace
 
-void dense_join_kernel(const Join& join, Table& table, Scratch& scratch,
-                       const std::stop_token& stop) {
+void dense_join_kernel(const Join& join, Table& table) {
   if (join.slices.tree.empty()) return;
   switch (join.stream.dictionary.parts) {
-    case 2: return DenseJoin<2>(join, table, scratch, stop).descend(0, 0);
-    case 3: return DenseJoin<3>(join, table, scratch, stop).descend(0, 0);
-    default: return DenseJoin<4>(join, table, scratch, stop).descend(0, 0);
+    case 2: return DenseJoin<2>(join, table).descend(0, 0);
+    case 3: return DenseJoin<3>(join, table).descend(0, 0);
+    default: return DenseJoin<4>(join, table).descend(0, 0);
   }
 }
 
@@ -257,9 +234,8 @@ namespace nqueens::split {
 
 HWY_EXPORT(dense_join_kernel);
 
-void dense_join(const support::Isa& isa, const Join& join, Table& table, Scratch& scratch,
-                const std::stop_token& stop) {
-  SUPPORT_DISPATCH(isa, dense_join_kernel)(join, table, scratch, stop);
+void dense_join(const support::Isa& isa, const Join& join, Table& table) {
+  SUPPORT_DISPATCH(isa, dense_join_kernel)(join, table);
 }
 
 }  // namespace nqueens::split

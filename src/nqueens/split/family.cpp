@@ -1,12 +1,14 @@
 #include "nqueens/split/family.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace nqueens::split {
 
-Family::Family(Half rows, const RowMasks& allowed, int parts) {
+Family::Family(Half rows, const RowMasks& allowed) {
   const int queens = std::popcount(rows);
-  assert(parts <= kMaxParts && queens <= 3 * parts);
+  assert(queens <= kMaxQueens);  // more cannot spread enough on 32 rows
+  const int parts = std::max(2, (queens + 2) / 3);
   dictionary_.parts = parts;
   for (Half left = rows; left;) {
     const int row = pop_lowest(left);
@@ -36,23 +38,23 @@ Family::Family(Half rows, const RowMasks& allowed, int parts) {
 std::vector<Family::Piece> Family::add_part(int part, Half rows, const RowMasks& allowed,
                                             int& next_square) {
   std::vector<Piece> pieces = {{.code = Dictionary::kNoQueens}};  // codes are entries for now
-  while (rows) {
-    const int first_square = next_square;
-    next_square += std::popcount(allowed[pop_lowest(rows)]);
+  for (bool first_row = true; rows; first_row = false) {
     std::vector<Piece> longer;
-    for (const Piece& piece : pieces) {
-      for (int index = first_square; index < next_square; ++index) {
-        const Square square = dictionary_.squares[index];
-        if ((piece.diagonals & square.diagonals()) || (piece.columns & bit(square.column)))
-          continue;
-        Code entry = Dictionary::kFirstSquare + index;
-        if (piece.code != Dictionary::kNoQueens) {
-          dictionary_.products.push_back(
-              {static_cast<std::uint16_t>(piece.code), static_cast<std::uint16_t>(entry)});
-          entry = dictionary_.size() - 1;
-        }
-        longer.push_back({piece.diagonals | square.diagonals(), entry,
-                          static_cast<Half>(piece.columns | bit(square.column))});
+    for (int left = std::popcount(allowed[pop_lowest(rows)]); left > 0; --left, ++next_square) {
+      const Square square = dictionary_.squares[next_square];
+      const auto own_entry = static_cast<std::uint16_t>(Dictionary::kFirstSquare + next_square);
+      const Piece queen{square.diagonals(), own_entry, static_cast<Half>(bit(square.column))};
+      if (first_row) {
+        longer.push_back(queen);
+        continue;
+      }
+      dictionary_.extensions.push_back({own_entry, 0});
+      for (const Piece& piece : pieces) {
+        if (piece.clashes_with(queen)) continue;
+        longer.push_back(
+            {piece.diagonals | queen.diagonals, dictionary_.size(), piece.columns | queen.columns});
+        dictionary_.parents.push_back(static_cast<std::uint16_t>(piece.code));
+        ++dictionary_.extensions.back().count;
       }
     }
     pieces = std::move(longer);
@@ -74,7 +76,7 @@ std::vector<Family::Piece> Family::combine(const std::vector<Piece>& a,
   std::vector<Piece> both;
   for (const Piece& x : a)
     for (const Piece& y : b)
-      if (!((x.diagonals & y.diagonals) | (x.columns & y.columns)))
+      if (!x.clashes_with(y))
         both.push_back({x.diagonals | y.diagonals, x.code | y.code, x.columns | y.columns});
   return both;
 }

@@ -32,8 +32,9 @@ struct Square {
   constexpr Diagonals diagonals() const { return bit(falling()) | bit(kFirstRising + rising()); }
 };
 
-// A family's rows are cut into parts of up to three. A placement's code holds, for each part, the
-// number of its queens' entry in the family's dictionary. The top 16 bits name its list.
+// A family's rows are cut into parts of up to three: a visit costs a load for each. A placement's
+// code holds, for each part, the number of its queens' entry in the family's dictionary. The top 16
+// bits name its list.
 using Code = std::uint64_t;
 
 constexpr int kMaxParts = 4;
@@ -45,16 +46,22 @@ constexpr int field_bits(int parts) { return parts <= 3 ? 16 : 12; }
 constexpr int field_scale(int parts) { return parts <= 3 ? 8 : 1; }
 
 // The groups of queens that a family's placements are made of. The entries are, in order: one that
-// attacks everything (for padding), one without queens, the squares, and the products.
+// attacks everything (for padding), one without queens, the squares, and larger groups.
 struct Dictionary {
   static constexpr int kPadding = 0, kNoQueens = 1, kFirstSquare = 2;
+
+  // The next `count` entries each add this square's entry to their parent.
+  struct Extension {
+    std::uint16_t square, count;
+  };
 
   int parts = 1;
   std::array<int, kMaxParts> base{};  // a part's fields count from this entry
   std::vector<Square> squares;
-  std::vector<std::array<std::uint16_t, 2>> products;  // the queens of two earlier entries
+  std::vector<Extension> extensions;
+  std::vector<std::uint16_t> parents;  // of each entry after the squares
 
-  std::size_t size() const { return kFirstSquare + squares.size() + products.size(); }
+  std::size_t size() const { return kFirstSquare + squares.size() + parents.size(); }
 };
 
 // Placements as two parallel arrays.
@@ -72,7 +79,7 @@ using RowMasks = std::array<Half, kMaxHalf + 1>;
 // lower rows are found once and filed by their columns, and a list pairs up those that fit.
 class Family {
  public:
-  Family(Half rows, const RowMasks& allowed, int parts);
+  Family(Half rows, const RowMasks& allowed);
 
   const Dictionary& dictionary() const { return dictionary_; }
 
@@ -85,6 +92,10 @@ class Family {
     Diagonals diagonals = 0;
     Code code = 0;
     Half columns = 0;
+
+    bool clashes_with(const Piece& other) const {
+      return (diagonals & other.diagonals) | (columns & other.columns);
+    }
   };
 
   // Pieces filed by their columns: those of set s lie from start[s] to start[s + 1].

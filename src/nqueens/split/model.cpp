@@ -3,23 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "nqueens/split/kernels.hpp"
+#include "nqueens/split/slices.hpp"
 
 namespace nqueens::split {
 namespace {
 
 // Fitted to runs from N = 18 to 28 on AVX-512.
-constexpr double kStepSeconds = 2e-6, kCellSeconds = 0.15e-9;
-constexpr double kDenseVisitSeconds = 0.5e-9, kSparseVisitSeconds = 1.5e-9;
+constexpr double kStepSeconds = 2e-6, kCellSeconds = 0.3e-9;
+constexpr double kDenseVisitSeconds = 1e-9, kSparseVisitSeconds = 2.5e-9;
 
 }  // namespace
 
-Method method_for(int n, int heavy_queens) {
-  // A table cell holds up to 8! * 8! pairs in its 32 bits.
-  constexpr int kMostDenseQueens = 16;
-  const int kSparse = 58;
-  const bool rare_matches = 100 * heavy_queens >= kSparse * n;
-  return rare_matches || heavy_queens > kMostDenseQueens ? Method::kSparse : Method::kDense;
+// Larger families make deeper trees, which favours the sparse join. So does a slow popcount. No
+// colour of over 16 queens is left to the dense join, whose cells could not hold its pairs.
+Method method_for(int n, int heavy_queens, bool has_vector_popcount) {
+  const int lead = 2 * heavy_queens - n;
+  return lead >= (n >= 25 ? 3 : has_vector_popcount ? 5 : 4) ? Method::kSparse : Method::kDense;
 }
 
 // All orders of the queens, times the chance that no two share a diagonal.
@@ -44,8 +43,8 @@ double step_seconds(int n, int k, double even_lists, double odd_lists) {
   // A step keeps the table of one colour, on an even board, and else of every other one.
   const double renewed = n % 2 == 0 ? 0.5 : 0.75;
   return kStepSeconds + kCellSeconds * even_lists * odd_lists +
-         renewed *
-             (join_seconds(heavy, method_for(n, heavy)) + join_seconds(n - heavy, Method::kDense));
+         renewed * (join_seconds(heavy, method_for(n, heavy, true)) +
+                    join_seconds(n - heavy, Method::kDense));
 }
 
 }  // namespace nqueens::split

@@ -1,14 +1,12 @@
 // Rough sizes and times of the split solver's work, without doing any. No count depends on them.
 #pragma once
 
-#include <cstdint>
-
 namespace nqueens::split {
 
 enum class Method { kDense, kSparse };
 
 // How to join the colour with more queens. The other is always joined densely.
-Method method_for(int n, int heavy_queens);
+Method method_for(int n, int heavy_queens, bool has_vector_popcount);
 
 // The expected placements in a list of an open board.
 double list_length(int n, int queens);

@@ -20,10 +20,9 @@ class SplitPlan final : public Plan {
   SplitPlan(const Board& board, const support::Isa& isa)
       : n_(board.size()),
         walks_(board),
-        context_{board, scheme_of(board), isa, {}, {}},
+        context_(board, walks_, isa),
         walkers_(std::ref(context_)) {
-    for (int k = 0; k <= half_size(n_, 0); ++k) context_.columns.emplace_back(board, walks_, k);
-    context_.tiles.set_budget(useful_cache());
+    context_.cache.set_budget(useful_cache());
   }
 
   Unit units() const override { return walks_.size(); }
@@ -56,19 +55,28 @@ class SplitPlan final : public Plan {
   }
 
   Memory memory() const override {
-    return {.shared = fixed_bytes() + context_.tiles.budget(),
-            .per_thread = Walker::most_bytes(n_)};
+    return {.shared = fixed_bytes() + context_.cache.budget(), .per_thread = thread_bytes()};
   }
 
   // The cache takes what the threads leave. A smaller one only costs time.
   void fit_memory(std::uint64_t limit, int threads) override {
-    const std::uint64_t taken = fixed_bytes() + threads * Walker::most_bytes(n_);
-    context_.tiles.set_budget(std::min(useful_cache(), limit - std::min(limit, taken)));
+    const std::uint64_t taken = fixed_bytes() + threads * thread_bytes();
+    context_.cache.set_budget(std::min(useful_cache(), limit - std::min(limit, taken)));
   }
 
  private:
   // The program itself, the walks, and what a run keeps for each unit.
   std::uint64_t fixed_bytes() const { return 16 * kMiB + 48 * std::uint64_t{units()}; }
+
+  // Measured peaks, rounded up. From N = 25 on it is the Limits that bound them.
+  std::uint64_t thread_bytes() const {
+    return kMiB * (n_ <= 16   ? 2
+                   : n_ <= 20 ? 8
+                   : n_ <= 22 ? 32
+                   : n_ <= 24 ? 128
+                   : n_ <= 28 ? 256
+                              : 512);
+  }
 
   // Up to N = 20 that is every family, and from then on those of the batches in hand.
   std::uint64_t useful_cache() const {

@@ -1,4 +1,4 @@
-// Sums over whole tables. The loops are plain; building them once per target vectorises them.
+// Sums over whole tables.
 #include <algorithm>
 #include <stdexcept>
 
@@ -13,44 +13,58 @@
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 
-void require_small(std::uint32_t bits_of_cells) {
-  if (bits_of_cells >= kCellLimit)
+namespace hn = hwy::HWY_NAMESPACE;
+using CellTag = hn::ScalableTag<std::uint32_t>;
+constexpr CellTag kCells;
+
+void require_small(hn::Vec<CellTag> cells) {
+  if (hn::GetLane(hn::MaxOfLanes(kCells, cells)) >= kCellLimit)
     throw std::overflow_error("a table cell of the split solver is too large; use --solver vector");
 }
 
 // A row has under 2^14 cells, so its sum stays under 2^14 * 4 * kCellLimit^2 = 2^64.
 Count weighted_dot_kernel(const Weights& weights, const Table& a, const Table& b) {
-  const std::uint32_t* column_weights = weights.columns.data();
-  const std::size_t width = a.stride();
+  constexpr hn::ScalableTag<std::uint64_t> kSums;
   Count total = 0;
-  std::uint32_t bits = 0;
-  for (int row = 0; row < a.rows(); ++row) {
-    const std::uint32_t row_weight = weights.rows[row], *x = a.row(row), *y = b.row(row);
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < width; ++i) {
-      bits |= x[i] | y[i];
-      sum += std::uint64_t{std::min(row_weight, column_weights[i]) * x[i]} * y[i];
+  auto largest = hn::Zero(kCells);
+  for (int row = a.rows().first; row < a.rows().last; ++row) {
+    auto sums = hn::Zero(kSums);
+    for (std::size_t i = 0; i < a.stride(); i += hn::Lanes(kCells)) {
+      const auto x = hn::Load(kCells, a.row(row) + i), y = hn::Load(kCells, b.row(row) + i);
+      largest = hn::Max(largest, hn::Max(x, y));
+      const auto weight =
+          hn::Min(hn::Set(kCells, weights.rows[row]), hn::LoadU(kCells, &weights.columns[i]));
+      const auto weighted = hn::Mul(weight, x);
+      sums = hn::Add(sums, hn::MulEven(weighted, y));
+#if HWY_TARGET != HWY_SCALAR
+      sums = hn::Add(sums, hn::MulEven(hn::DupOdd(weighted), hn::DupOdd(y)));
+#endif
     }
-    total += sum;
+    total += hn::GetLane(hn::SumOfLanes(kSums, sums));
   }
-  require_small(bits);
+  require_small(largest);
   return total;
 }
 
-// A walk adds at most 64 tables, so a sum stays under 64 * 4 * kCellLimit = 2^32.
-void add_weighted_kernel(const Weights& weights, const Table& table, Table& sum) {
-  const std::uint32_t* column_weights = weights.columns.data();
+// A walk has at most 64 steps, so a sum stays under 64 * 4 * kCellLimit = 2^32.
+void add_weighted_kernel(const Weights& weights, std::uint32_t times, const Table& table,
+                         Table& sum) {
+  auto largest = hn::Zero(kCells);
   const std::size_t width = table.stride();
-  std::uint32_t bits = 0;
-  for (int row = 0; row < table.rows(); ++row) {
-    const std::uint32_t row_weight = weights.rows[row], *from = table.row(row);
-    std::uint32_t* HWY_RESTRICT to = sum.row(row);
-    for (std::size_t i = 0; i < width; ++i) {
-      bits |= from[i];
-      to[i] += std::min(row_weight, column_weights[i]) * from[i];
+  const std::uint32_t* column_weights = weights.columns.data();
+  for (int row = table.rows().first; row < table.rows().last; ++row) {
+    const auto row_weight = hn::Set(kCells, weights.rows[row]);
+    const std::uint32_t* from = table.row(row);
+    std::uint32_t* to = sum.row(row);
+    for (std::size_t i = 0; i < width; i += hn::Lanes(kCells)) {
+      const auto cells = hn::Load(kCells, from + i);
+      const auto weight = hn::Mul(hn::Set(kCells, times),
+                                  hn::Min(row_weight, hn::LoadU(kCells, column_weights + i)));
+      largest = hn::Max(largest, cells);
+      hn::Store(hn::Add(hn::Load(kCells, to + i), hn::Mul(weight, cells)), kCells, to + i);
     }
   }
-  require_small(bits);
+  require_small(largest);
 }
 
 }  // namespace nqueens::split::HWY_NAMESPACE
@@ -67,8 +81,9 @@ Count weighted_dot(const support::Isa& isa, const Weights& weights, const Table&
   return SUPPORT_DISPATCH(isa, weighted_dot_kernel)(weights, a, b);
 }
 
-void add_weighted(const support::Isa& isa, const Weights& weights, const Table& table, Table& sum) {
-  SUPPORT_DISPATCH(isa, add_weighted_kernel)(weights, table, sum);
+void add_weighted(const support::Isa& isa, const Weights& weights, std::uint32_t times,
+                  const Table& table, Table& sum) {
+  SUPPORT_DISPATCH(isa, add_weighted_kernel)(weights, times, table, sum);
 }
 
 }  // namespace nqueens::split

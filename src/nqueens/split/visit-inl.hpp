@@ -19,6 +19,8 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+
 #include "nqueens/split/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,23 +48,23 @@ inline Diagonals to_streamed(Diagonals sliced, const Join& join) {
     slope &= first_bits(kDiagonalsPerSlope);
     return (shift >= 0 ? slope >> shift : slope << -shift) & first_bits(kDiagonalsPerSlope);
   };
-  return moved(sliced, join.falling_shift) | moved(sliced >> kFirstRising, join.rising_shift)
-                                                 << kFirstRising;
+  return moved(sliced, join.shift) | moved(sliced >> kFirstRising, join.shift - 1) << kFirstRising;
 }
 
 template <int Parts>
 class Visitor {
  public:
-  Visitor(const Join& join, Scratch& scratch)
-      : dictionary_(join.stream.dictionary), safe_(make_room(scratch.safe, dictionary_.size())) {
+  explicit Visitor(const Join& join)
+      : dictionary_(join.stream.dictionary),
+        safe_(make_room(join.scratch.safe, dictionary_.size())) {
     const auto plane = [](int first, int diagonal) {
       const bool exists = diagonal >= 0 && diagonal < kDiagonalsPerSlope;
       return static_cast<std::uint8_t>(exists ? first + diagonal : kNoDiagonal);
     };
     for (std::size_t i = 0; i < dictionary_.squares.size(); ++i) {
       const Square square = dictionary_.squares[i];
-      planes_[i] = {plane(0, square.falling() + join.falling_shift),
-                    plane(kFirstRising, square.rising() + join.rising_shift)};
+      planes_[i] = {plane(0, square.falling() + join.shift),
+                    plane(kFirstRising, square.rising() + join.shift - 1)};
     }
     safe_[Dictionary::kPadding] = {};
   }
@@ -104,10 +106,15 @@ class Visitor {
       }
       ++entry;
     }
-    for (const auto [a, b] : dictionary_.products) {
-      for (int v = 0; v < kVectorsPerPlane; ++v)
-        store(hn::And(load(safe[a], v), load(safe[b], v)), *entry, v);
-      ++entry;
+    // Loads are what a join is short of, so the square stays in registers.
+    const std::uint16_t* parent = dictionary_.parents.data();
+    for (const auto [square, count] : dictionary_.extensions) {
+      Words spared[kVectorsPerPlane];
+      for (int v = 0; v < kVectorsPerPlane; ++v) spared[v] = load(safe[square], v);
+#pragma GCC unroll 4
+      for (const Plane* last = entry + count; entry != last; ++entry, ++parent)
+        for (int v = 0; v < kVectorsPerPlane; ++v)
+          store(hn::And(load(safe[*parent], v), spared[v]), *entry, v);
     }
     View view;
     for (int part = 0; part < Parts; ++part)
@@ -120,38 +127,6 @@ class Visitor {
   Plane* safe_;
   std::array<std::array<std::uint8_t, 2>, kMaxQueens * kMaxHalf> planes_;  // of each square
 };
-
-// Stores the words whose bits are set in `keep`, and up to a vector of junk after them.
-HWY_INLINE void store_kept(Words words, hn::Mask<WordTag> keep, std::uint64_t* to) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-  // Highway 1.0 goes through a table here, or through memory, which is slow on Zen.
-  hn::StoreU(Words{_mm512_mask_compress_epi64(words.raw, keep.raw, words.raw)}, kWords, to);
-#else
-  hn::StoreU(hn::Compress(words, keep), kWords, to);
-#endif
-}
-
-// Copies the codes of the placements that avoid `shared`, and with `diagonals_out` their diagonals.
-// Returns their number. It may write a vector of junk after them.
-template <bool WithDiagonals>
-HWY_INLINE std::size_t keep_avoiding(Diagonals shared, const Diagonals* diagonals,
-                                     const Code* codes, std::size_t count, Diagonals* diagonals_out,
-                                     Code* codes_out) {
-  std::size_t kept = 0, i = 0;
-  for (; i + kWordsPerVector <= count; i += kWordsPerVector) {
-    const Words some = hn::LoadU(kWords, diagonals + i);
-    const auto keep = hn::Eq(hn::And(some, hn::Set(kWords, shared)), hn::Zero(kWords));
-    if constexpr (WithDiagonals) store_kept(some, keep, diagonals_out + kept);
-    store_kept(hn::LoadU(kWords, codes + i), keep, codes_out + kept);
-    kept += hn::CountTrue(kWords, keep);
-  }
-  for (; i < count; ++i) {
-    if constexpr (WithDiagonals) diagonals_out[kept] = diagonals[i];
-    codes_out[kept] = codes[i];
-    kept += !(diagonals[i] & shared);
-  }
-  return kept;
-}
 
 }  // namespace nqueens::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

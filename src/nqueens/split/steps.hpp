@@ -1,0 +1,34 @@
+// A walk as the joins see it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "nqueens/split/columns.hpp"
+#include "nqueens/split/walks.hpp"
+
+namespace nqueens::split {
+
+// The rows of one colour's queens. On an open board it is the same wherever the rows stand, and so
+// is the colour's table.
+struct Shape {
+  std::array<Half, 2> rows;  // of the queens on even columns, and on odd columns
+  int shift;                 // how the two lie to each other, as a Join takes it
+  std::int64_t spread;
+
+  int queens() const { return std::popcount(rows[0]) + std::popcount(rows[1]); }
+  bool operator==(const Shape&) const = default;
+};
+
+struct Step {
+  std::array<Shape, 2> shapes;
+  std::uint32_t copies;  // of itself and its mirror images in the walk
+
+  const Shape& operator[](Colour colour) const { return shapes[colour]; }
+};
+
+// The steps that can have solutions, each once. They start where the shape of `heavy` changes, so
+// that its table is not needed again at the end.
+std::vector<Step> steps_of(const Walk& walk, int n, Scheme scheme, Colour heavy);
+
+}  // namespace nqueens::split
