@@ -43,9 +43,18 @@ Columns::Columns(const Board& board, const Walks& walks, int k)
     }
   }
   if (sets_[kBlack][1].empty()) return;
-  for (const Colour colour : {kBlack, kWhite})
+  for (const Colour colour : {kBlack, kWhite}) {
     for (const Half even : sets_[colour][0])
       widest_[colour].push_back(widest_with(even, n, std::popcount(sets_[colour][1].front())));
+    // With fewer queens, a cell is as quick to count as to copy.
+    const bool pays = std::popcount(sets_[colour][1].front()) >= 5;
+    if (scheme_ == Scheme::kEven && pays) foldings_[colour] = Folding(sets_[colour], n / 2);
+  }
+}
+
+int Columns::next_cut(int parity, int list) const {
+  if (list >= size(parity)) return size(parity);
+  return scheme_ == Scheme::kEven && list > 0 ? wanted(parity, classes_[parity][list - 1]) : list;
 }
 
 int Columns::wanted(int parity, Half key) const {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "nqueens/split/table.hpp"
+#include "nqueens/split/folding.hpp"
 #include "nqueens/split/walks.hpp"
 
 namespace nqueens::split {
@@ -24,6 +24,11 @@ class Columns {
 
   int size(int parity) const { return static_cast<int>(classes_[parity].size()); }
 
+  // The first list from `list` on that starts a class. Tables are cut there, so that they can fold.
+  int next_cut(int parity, int list) const;
+
+  const Folding& folding(Colour colour) const { return foldings_[colour]; }
+
   // How many lists a walk with this key wants.
   int wanted(int parity, Half key) const;
 
@@ -41,6 +46,7 @@ class Columns {
   std::array<std::array<std::vector<Half>, 2>, 2> sets_;
   std::array<std::vector<Half>, 2> classes_;
   std::array<std::vector<std::int64_t>, 2> widest_;
+  std::array<Folding, 2> foldings_;
 };
 
 }  // namespace nqueens::split

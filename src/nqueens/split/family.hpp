@@ -72,6 +72,9 @@ struct Placements {
   std::size_t size() const { return diagonals.size(); }
 };
 
+// A column set whose list is empty.
+constexpr Half kNoColumns = ~Half{0};
+
 // The squares that each row of a sub-lattice allows.
 using RowMasks = std::array<Half, kMaxHalf + 1>;
 

@@ -9,7 +9,7 @@
 namespace nqueens::split {
 
 // Every sum of cells is proved to fit, given that no cell reaches this. It is checked.
-constexpr std::uint32_t kCellLimit = 1 << 24;
+constexpr std::uint32_t kCellLimit = 1 << 22;
 
 // A number for each pair of lists: a row for each sliced list, a column for each streamed one.
 class Table {

@@ -22,7 +22,7 @@ void require_small(hn::Vec<CellTag> cells) {
     throw std::overflow_error("a table cell of the split solver is too large; use --solver vector");
 }
 
-// A row has under 2^14 cells, so its sum stays under 2^14 * 4 * kCellLimit^2 = 2^64.
+// A row has under 2^14 cells, so its sum stays under 2^14 * 4 * kCellLimit^2 = 2^60.
 Count weighted_dot_kernel(const Weights& weights, const Table& a, const Table& b) {
   constexpr hn::ScalableTag<std::uint64_t> kSums;
   Count total = 0;
@@ -46,7 +46,8 @@ Count weighted_dot_kernel(const Weights& weights, const Table& a, const Table& b
   return total;
 }
 
-// A walk has at most 64 steps, so a sum stays under 64 * 4 * kCellLimit = 2^32.
+// A walk has at most 64 steps, or 32 if its sum is folded, which joins at most 8 cells. So a sum
+// stays under 32 * 8 * 4 * kCellLimit = 2^32.
 void add_weighted_kernel(const Weights& weights, std::uint32_t times, const Table& table,
                          Table& sum) {
   auto largest = hn::Zero(kCells);

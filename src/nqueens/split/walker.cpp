@@ -11,10 +11,12 @@ namespace {
 // A narrower stripe would not show the joins at their real speed.
 constexpr int kNarrowestSample = 256;
 
-// One of `pieces` even pieces of the first `lists`.
-Lists random_piece(int lists, int pieces, std::mt19937_64& random) {
+// One of `pieces` about even pieces of the first `lists`.
+Lists random_piece(const Columns& columns, int parity, int lists, int pieces,
+                   std::mt19937_64& random) {
   const int piece = static_cast<int>(random() % pieces);
-  return {piece * lists / pieces, (piece + 1) * lists / pieces};
+  return {columns.next_cut(parity, piece * lists / pieces),
+          columns.next_cut(parity, (piece + 1) * lists / pieces)};
 }
 
 }  // namespace
@@ -24,8 +26,8 @@ std::vector<Step> Walker::begin_walk(const Walk& walk, const std::stop_token& st
   k_ = walk.k;
   key_ = walk.key;
   stop_ = stop;
-  even_lists_ = context_.columns[k_].wanted(0, key_);
-  odd_lists_ = context_.columns[k_].wanted(1, key_);
+  even_lists_ = columns().wanted(0, key_);
+  odd_lists_ = columns().wanted(1, key_);
   heavy_ = 2 * black >= n ? kBlack : kWhite;
   method_ = method_for(n, std::max(black, n - black), context_.isa.kernel == "avx512-icelake");
   if (even_lists_ == 0 || odd_lists_ == 0) return {};
@@ -36,22 +38,21 @@ std::vector<Step> Walker::begin_walk(const Walk& walk, const std::stop_token& st
 void Walker::begin_stripe(Lists odd, Lists even) {
   stream_end_ = even.last;
   even.last = std::min(even.last, even_lists_);
-  weights_ = context_.columns[k_].weights(key_, even);
+  weights_ = columns().weights(key_, even);
   tabled_ = {};
   for (Table& table : tables_) table.reshape(odd, even);
 }
 
 int Walker::widest_stripe() const {
-  return std::max(1, static_cast<int>(context_.limits.table_cells / context_.columns[k_].size(1)));
+  return std::max(1, static_cast<int>(context_.limits.table_cells / columns().size(1)));
 }
 
 Count Walker::count(const Walk& walk, const std::stop_token& stop) {
   const std::vector<Step> steps = begin_walk(walk, stop);
   if (steps.empty()) return 0;
-  const int lists = context_.columns[k_].size(0);
   Count total = 0;
-  for (int first = 0; first < even_lists_; first += widest_stripe()) {
-    begin_stripe({0, odd_lists_}, {first, std::min(first + widest_stripe(), lists)});
+  for (int first = 0; first < even_lists_; first = stream_end_) {
+    begin_stripe({0, odd_lists_}, {first, columns().next_cut(0, first + widest_stripe())});
     total += count_steps(steps);
   }
   return total;
@@ -85,9 +86,9 @@ Trial Walker::sample(const Walk& walk, double share, std::uint64_t seed,
 
   std::mt19937_64 random(seed);
   const std::size_t stay = random() % stays, first = cuts[stay];
-  const Lists odd = random_piece(odd_lists_, tiles, random);
-  begin_stripe(odd, random_piece(stripes == 1 ? context_.columns[k_].size(0) : even_lists_, stripes,
-                                 random));
+  const Lists odd = random_piece(columns(), 1, odd_lists_, tiles, random);
+  begin_stripe(odd, random_piece(columns(), 0, stripes == 1 ? columns().size(0) : even_lists_,
+                                 stripes, random));
   // In a whole walk, the step before has often left the light table behind.
   const Colour light = other(heavy_);
   if (first > 0 && steps[first - 1][light] == steps[first][light])
@@ -125,9 +126,9 @@ Count Walker::count_sparse(std::span<const Step> steps) {
     sum.clear();
     for (; step != steps.end() && (*step)[heavy_] == shape; ++step)
       add_weighted(context_.isa, weights_, step->copies, table_of(light, (*step)[light]), sum);
+    columns().folding(heavy_).fold(sum);
     const auto may_match = [&](int list) {
-      return spread_suffices(shape.queens(),
-                             shape.spread + context_.columns[k_].widest_spread(heavy_, list));
+      return spread_suffices(shape.queens(), shape.spread + columns().widest_spread(heavy_, list));
     };
     for_each_join(heavy_, shape, Method::kSparse, [&](const Join& join) {
       total += sparse_join(context_.isa, join, sum, may_match);
@@ -142,6 +143,7 @@ const Table& Walker::table_of(Colour colour, const Shape& shape) {
   table.clear();
   for_each_join(colour, shape, Method::kDense,
                 [&](const Join& join) { dense_join(context_.isa, join, table); });
+  columns().folding(colour).unfold(table);
   tabled_[colour] = shape;
   return table;
 }
@@ -149,11 +151,11 @@ const Table& Walker::table_of(Colour colour, const Shape& shape) {
 // Each sliced tile meets each streamed one.
 template <class Action>
 void Walker::for_each_join(Colour colour, const Shape& shape, Method method, Action action) {
-  const Lists rows = tables_[colour].rows(), columns = tables_[colour].columns();
+  const Lists rows = tables_[colour].rows(), stripe = tables_[colour].columns();
   for (int odd = rows.first; odd < rows.last;) {
     const auto slices =
         tiles_.slices({k_, colour, 1, method, shape.rows[1], odd, rows.last}, stop_);
-    for (int even = columns.first; even < columns.last;) {
+    for (int even = stripe.first; even < stripe.last;) {
       const auto stream =
           tiles_.stream({k_, colour, 0, method, shape.rows[0], even, stream_end_}, stop_);
       action(Join{*stream, *slices, shape.shift, scratch_, stop_});

@@ -29,6 +29,8 @@ class Walker {
   Trial sample(const Walk& walk, double share, std::uint64_t seed, const std::stop_token& stop);
 
  private:
+  const Columns& columns() const { return context_.columns[k_]; }
+
   std::vector<Step> begin_walk(const Walk& walk, const std::stop_token& stop);
   void begin_stripe(Lists odd, Lists even);
   int widest_stripe() const;
