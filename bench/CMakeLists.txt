@@ -10,7 +10,7 @@ endforeach()
 # What scripts/results runs.
 add_custom_target(results_programs)
 foreach(program nqueens_program inarow_program plain_bitmask plain_selfplay scalar_split
-                simulate_workers solver_benchmarks)
+                simulate_workers solver_benchmarks split_benchmarks inarow_benchmarks)
   if(TARGET ${program})
     add_dependencies(results_programs ${program})
   endif()

@@ -30,3 +30,15 @@ foreach(area IN LISTS areas)
 endforeach()
 
 add_subdirectory(inarow)
+add_subdirectory(fuzz)
+
+set(README ${PROJECT_SOURCE_DIR}/README.md)
+set(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/ReadmeExample.cmake)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${README})
+add_executable(readme_example ${OUTPUT})
+nqueens_sources(readme_example)
+target_link_libraries(readme_example PRIVATE nqueens::nqueens nqueens::inarow)
+add_test(NAME Readme.ExampleRuns COMMAND readme_example)
+set_tests_properties(Readme.ExampleRuns PROPERTIES PASS_REGULAR_EXPRESSION
+                     "Q\\(12\\) = 14200\n0 4 7 5 2 6 1 3 \nfirst player wins [0-9]+ of 100000")

@@ -4,11 +4,30 @@
 #include <csignal>
 #include <new>
 
+#include "support/cli/manual.hpp"
 #include "support/cli/output.hpp"
 #include "support/error.hpp"
 #include "support/version.hpp"
 
 namespace support::cli {
+namespace {
+
+Manual manual_of(const CLI::App& app) {
+  Manual manual{
+      .name = app.get_name(), .summary = app.get_description(), .footer = app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    Manual::Option entry{.placeholder = option->get_type_name(), .help = option->get_description()};
+    for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);
+    if (entry.names.empty()) entry.placeholder = option->get_name();
+    manual.options.push_back(entry);
+  }
+  for (const CLI::App* command : app.get_subcommands({}))
+    manual.commands.push_back(manual_of(*command));
+  return manual;
+}
+
+}  // namespace
 
 Command& Command::option(const std::string& names, const std::string& placeholder,
                          const std::string& help, Reader read, Times times) {
@@ -39,6 +58,15 @@ Program::Program(const std::string& name, const std::string& summary)
     : app_(std::make_unique<CLI::App>(summary, name)) {
   app_->set_version_flag("--version", fmt::format("{} {}", name, version()));
   app_->require_subcommand(0, 1);
+  Command(*app_, action_)
+      .option("--generate", "KIND",
+              "Print the manual page or a completion script: man, bash or zsh",
+              [this](const std::string& kind) {
+                action_ = [this, kind] {
+                  write(render(manual_of(*app_), kind));
+                  return Exit::kDone;
+                };
+              });
   app_->footer(fmt::format("Run '{} COMMAND --help' for a command's options and examples.", name));
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "support/cli/output.hpp"
 #include "support/format.hpp"
@@ -39,7 +40,8 @@ ProgressBar::~ProgressBar() = default;
 
 void ProgressBar::start_from(double fraction) {
   const std::scoped_lock lock(mutex_);
-  first_fraction_ = fraction_ = std::clamp(fraction, 0.0, 1.0);
+  fraction_ = std::clamp(fraction, 0.0, 1.0);
+  older_ = newer_ = {0, fraction_};
   clock_ = {};
 }
 
@@ -47,12 +49,15 @@ void ProgressBar::update(double fraction, double items) {
   const std::scoped_lock lock(mutex_);
   fraction_ = std::clamp(fraction, 0.0, 1.0);
   items_ = items;
+  if (const double now = clock_.seconds(); now >= 2 * newer_.seconds)
+    older_ = std::exchange(newer_, {now, fraction_});
 }
 
 std::string ProgressBar::figures() const {
-  const double seconds = clock_.seconds(), gained = fraction_ - first_fraction_;
+  const double seconds = clock_.seconds(), gained = fraction_ - older_.fraction;
+  const double pace = (seconds - older_.seconds) / gained;
   const std::string left =
-      gained > 0 ? format_duration(seconds * (1 - fraction_) / gained) + " left" : "starting";
+      gained > 0 ? format_duration(pace * (1 - fraction_)) + " left" : "starting";
   return fmt::format("{:.1f}%, {} {}/s, {}", 100 * fraction_, format_magnitude(items_ / seconds),
                      items_name_, left);
 }

@@ -25,13 +25,20 @@ class ProgressBar {
   void update(double fraction, double items);
 
  private:
+  struct Mark {
+    double seconds = 0, fraction = 0;
+  };
+
   void draw_until(const std::stop_token& stop);
   std::string figures() const;
 
   std::string label_, items_name_;
   Stopwatch clock_;
   std::mutex mutex_;
-  double first_fraction_ = 0, fraction_ = 0, items_ = 0;
+  double fraction_ = 0, items_ = 0;
+  // The pace is taken since the older mark, which lies a quarter to a half into the run so far.
+  // That leaves out the warming up of caches.
+  Mark older_, newer_;
   std::condition_variable_any sleeper_;
   std::jthread painter_;
 };

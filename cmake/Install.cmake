@@ -1,0 +1,68 @@
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/nqueens)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+set_target_properties(nqueens_support PROPERTIES EXPORT_NAME support)
+install(TARGETS nqueens inarow nqueens_support EXPORT nqueens-targets)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs results TYPE DOC)
+
+install(EXPORT nqueens-targets NAMESPACE nqueens:: DESTINATION ${package_folder})
+write_basic_package_version_file(${generated}/nqueens-config-version.cmake
+                                 COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/nqueens-config.cmake ${generated}/nqueens-config-version.cmake
+        DESTINATION ${package_folder})
+
+# The .pc files find their prefix from where they lie, so an installed tree can be moved.
+file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+foreach(library nqueens inarow)
+  configure_file(cmake/library.pc.in ${generated}/${library}.pc @ONLY)
+  install(FILES ${generated}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+# Installs a program, with the manual page and the completions that it prints for itself.
+function(nqueens_install_program target)
+  install(TARGETS ${target})
+  if(CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  get_target_property(name ${target} OUTPUT_NAME)
+  set(files ${generated}/${name}.1 ${generated}/${name} ${generated}/_${name})
+  set(kinds man bash zsh)
+  set(folders ${CMAKE_INSTALL_MANDIR}/man1 ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+              ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+  foreach(file kind folder IN ZIP_LISTS files kinds folders)
+    add_custom_command(OUTPUT ${file} COMMAND ${target} --generate ${kind} > ${file}
+                       DEPENDS ${target})
+    install(FILES ${file} DESTINATION ${folder})
+  endforeach()
+  add_custom_target(${target}_manual ALL DEPENDS ${files})
+endfunction()
+
+foreach(target nqueens_program inarow_program)
+  if(TARGET ${target})
+    nqueens_install_program(${target})
+  endif()
+endforeach()
+
+# A cluster's MPI is its own, so nqueens-mpi is a component that the .deb leaves out.
+if(TARGET nqueens_mpi)
+  install(TARGETS nqueens_mpi COMPONENT mpi)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL Unspecified)
+set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The nqueens maintainers")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "The programs nqueens and inarow, and their C++ libraries and headers.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtbb-dev, libhwy-dev, libfmt-dev")
+include(CPack)

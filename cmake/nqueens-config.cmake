@@ -1,0 +1,8 @@
+# The libraries are static, so what they use must be linked too. Their headers need none of it.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(TBB CONFIG)
+find_dependency(hwy CONFIG)
+find_dependency(fmt CONFIG)
+
+include(${CMAKE_CURRENT_LIST_DIR}/nqueens-targets.cmake)

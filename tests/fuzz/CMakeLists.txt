@@ -1,0 +1,13 @@
+# An ordinary build only compiles the fuzz targets, so that they stay in step with the parsers.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(NQUEENS_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  nqueens_sources(${name})
+  target_link_libraries(${name} PRIVATE nqueens inarow nqueens_support)
+endforeach()
