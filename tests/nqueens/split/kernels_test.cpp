@@ -47,7 +47,7 @@ INSTANTIATE_TEST_SUITE_P(EachIsa, SplitKernels, testing::ValuesIn(support::suppo
 
 TEST_P(SplitKernels, BothJoinsFindEveryPair) {
   // Streams of two, three and four parts.
-  for (const auto [rows, lists] : {std::pair<Half, int>{0x293, 35}, {0xab5, 3}, {0xf7d, 1}}) {
+  for (const auto& [rows, lists] : {std::pair<Half, int>{0x293, 35}, {0xab5, 3}, {0xf7d, 1}}) {
     constexpr int kSliced = 150, kShift = 2;
     const Stream stream = family(rows, lists, kStreamStep),
                  sliced = family(0x4a9, kSliced, kLaneBits);

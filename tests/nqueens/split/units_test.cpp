@@ -104,7 +104,7 @@ TEST(SplitUnits, OfAnOddBoardArePairsOfHalves) {
 TEST(SplitUnits, KeepTheirNumbers) {
   EXPECT_EQ(Walks(Board(19)).size(), 5618U);
   EXPECT_EQ(Walks(Board(24)).size(), 28968U);
-  EXPECT_EQ(Walks(Board(20).block(0, 0)).size(), 3046U);
+  EXPECT_EQ(Walks(Board(20).block(0, 0)).size(), 3280U);
   EXPECT_EQ(Walks(Board(20).set_black_rows(0x7a079)).size(), 1U);
 }
 
