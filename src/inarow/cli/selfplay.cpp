@@ -1,5 +1,6 @@
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 
@@ -30,7 +31,15 @@ struct Request {
 
 class RecordFile {
  public:
-  explicit RecordFile(const std::string& path) : path_(path), file_(path, std::ios::binary) {
+  explicit RecordFile(const std::string& path) : path_(path) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored)) {
+      const int first = std::ifstream(path).peek();
+      if (first != '{' && first != std::ifstream::traits_type::eof())
+        support::refuse("{} holds something other than records; remove it, or choose another file",
+                        support::quote(path));
+    }
+    file_.open(path, std::ios::binary);
     check();
   }
 

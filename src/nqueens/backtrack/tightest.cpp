@@ -8,6 +8,7 @@
 
 #include "nqueens/backtrack/tightest_search.hpp"
 #include "nqueens/bits.hpp"
+#include "nqueens/openness.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens {
@@ -135,9 +136,7 @@ bool suits_tightest(const Board& board) {
   constexpr int kLargestForOthers = 32;
   const int size = board.size();
   if (size > kLargestForOthers) return true;
-  int allowed = 0;
-  for (int row = 0; row < size; ++row) allowed += std::popcount(board.allowed(row));
-  if (3 * allowed >= 2 * size * size) return false;
+  if (3 * allowed_squares(board) >= 2 * size * size || has_one_colour_per_row(board)) return false;
 
   // `split` works through about 2^N sets of rows however few the solutions are, and spends on each
   // the time of some 16 nodes here. The seed is fixed, so that all shards of a count choose alike.

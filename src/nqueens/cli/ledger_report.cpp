@@ -15,7 +15,10 @@ void report_faults(const ledger::Ledger& ledger) {
   for (const ledger::Source& source : ledger.sources()) {
     const std::string name = support::quote(source.name);
     for (const std::uint64_t line : source.damaged_lines)
-      error("{} line {} is damaged, and is left out; 'count' computes what is missing", name, line);
+      error(
+          "{} line {} is damaged, and is left out; 'count' computes a unit that has no other "
+          "record",
+          name, line);
     if (const std::uint64_t more = source.damaged - source.damaged_lines.size())
       error("{} has {} more damaged lines", name, more);
     if (source.torn_at) note("{} ends in a torn line, which is dropped", name);

@@ -63,7 +63,7 @@ Exit merge(const MergeRequest& request) {
     note("{}{}", status, total.checks_passed());
   else
     error(
-        "{}; {} are missing, so there is no count; finish the shards, or {}", status,
+        "{}; with {} missing there is no count; finish the shards, or {}", status,
         problem.units - tally.units_done,
         request.output ? "run 'count' on the merged ledger" : "merge with -o and 'count' on that");
   return total.exit();

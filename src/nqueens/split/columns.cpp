@@ -36,7 +36,7 @@ Columns::Columns(const Board& board, const Walks& walks, int k)
     std::erase_if(sets, [&](Half set) {
       return (set & ~usable[kBlack]) || (~set & ~usable[kWhite] & first_bits(size));
     });
-    std::ranges::stable_sort(sets, {}, class_of_set);
+    sort_by(sets, class_of_set);
     for (const Half set : sets) {
       sets_[kWhite][parity].push_back(static_cast<Half>(set ^ first_bits(size)));
       classes_[parity].push_back(class_of_set(set));

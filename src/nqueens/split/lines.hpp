@@ -1,7 +1,9 @@
 // Sets of rows or columns, cut by parity into halves, and the classes that order the halves.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "nqueens/bits.hpp"
@@ -52,6 +54,16 @@ std::uint64_t class_of(std::uint64_t set, int size, bool complement);
 
 // The subsets of `size` lines that have `members` lines, in rising order.
 std::vector<Half> subsets(int size, int members);
+
+// Sorts by a key, and equals by their own value.
+template <class Key>
+void sort_by(std::vector<Half>& halves, Key key) {
+  std::vector<std::pair<std::uint64_t, Half>> keyed;
+  keyed.reserve(halves.size());
+  for (const Half half : halves) keyed.emplace_back(key(half), half);
+  std::ranges::sort(keyed);
+  std::ranges::transform(keyed, halves.begin(), [](const auto& pair) { return pair.second; });
+}
 
 // The most that `members` of n lines can spread, and how much a set does. The spread is the sum of
 // the squared distances from the mean, times the number of members to keep it whole.

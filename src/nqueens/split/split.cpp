@@ -23,6 +23,14 @@ class SplitPlan final : public Plan {
         context_(board, walks_, isa),
         walkers_(std::ref(context_)) {
     context_.cache.set_budget(useful_cache());
+    for (Unit unit = 0; unit < units(); ++unit) {
+      const int k = std::popcount(walks_.start(unit) & kEvenLines);
+      const Half key = walks_.key(unit);
+      if (key < step_costs_[k].size()) continue;  // keys rise within a k
+      const Columns& columns = context_.columns[k];
+      step_costs_[k].resize(key + 1,
+                            step_seconds(n_, k, columns.wanted(0, key), columns.wanted(1, key)));
+    }
   }
 
   Unit units() const override { return walks_.size(); }
@@ -32,9 +40,7 @@ class SplitPlan final : public Plan {
 
   double cost(Unit unit) const override {
     const int k = std::popcount(walks_.start(unit) & kEvenLines);
-    const Half key = walks_.key(unit);
-    const Columns& columns = context_.columns[k];
-    return walks_.steps(unit) * step_seconds(n_, k, columns.wanted(0, key), columns.wanted(1, key));
+    return walks_.steps(unit) * step_costs_[k][walks_.key(unit)];
   }
 
   Count count(Unit unit, const std::stop_token& stop) const override {
@@ -68,14 +74,15 @@ class SplitPlan final : public Plan {
   // The program itself, the walks, and what a run keeps for each unit.
   std::uint64_t fixed_bytes() const { return 16 * kMiB + 48 * std::uint64_t{units()}; }
 
-  // Measured peaks, rounded up. From N = 25 on it is the Limits that bound them.
+  // Measured peaks, rounded up. From N = 25 on the Limits bound them, and at N = 32 a recount's
+  // table.
   std::uint64_t thread_bytes() const {
     return kMiB * (n_ <= 16   ? 2
                    : n_ <= 20 ? 8
                    : n_ <= 22 ? 32
                    : n_ <= 24 ? 128
                    : n_ <= 28 ? 256
-                              : 512);
+                              : 640);
   }
 
   // Up to N = 20 that is every family, and from then on those of the batches in hand.
@@ -85,6 +92,7 @@ class SplitPlan final : public Plan {
 
   int n_;
   Walks walks_;
+  std::array<std::vector<double>, kMaxHalf + 1> step_costs_;  // by k and key
   mutable Context context_;
   mutable tbb::enumerable_thread_specific<Walker> walkers_;
 };

@@ -53,7 +53,7 @@ std::vector<Half> Walks::possible_rows(int parity, int black_queens) const {
   std::vector<Half> halves = subsets(half_size(n_, parity), black_queens);
   std::erase_if(halves,
                 [&](Half black) { return (black & never_black) || (~black & never_white); });
-  if (parity == 0) std::ranges::stable_sort(halves, {}, [&](Half h) { return class_of_half(h); });
+  if (parity == 0) sort_by(halves, [&](Half h) { return class_of_half(h); });
   return halves;
 }
 
@@ -111,7 +111,7 @@ int Walks::odd_multiplicity(Half even, Half odd) const {
 void Walks::add_odd_walks(int k) {
   const int odd_size = half_size(n_, 1);
   std::vector<Half> odd_halves = subsets(odd_size, k - 1);
-  std::ranges::stable_sort(odd_halves, {}, [&](Half half) { return necklace(half, odd_size); });
+  sort_by(odd_halves, [&](Half half) { return necklace(half, odd_size); });
   for (const Half even : subsets(half_size(n_, 0), k)) {
     if (even != classes_[even]) continue;
     const bool keeps_all = odd_multiplicity(even, 0) == 2;

@@ -56,8 +56,8 @@ void ProgressBar::update(double fraction, double items) {
 std::string ProgressBar::figures() const {
   const double seconds = clock_.seconds(), gained = fraction_ - older_.fraction;
   const double pace = (seconds - older_.seconds) / gained;
-  const std::string left =
-      gained > 0 ? format_duration(pace * (1 - fraction_)) + " left" : "starting";
+  const std::string left = gained > 0 ? format_duration(pace * (1 - fraction_)) + " left"
+                                      : format_duration(seconds) + " so far";
   return fmt::format("{:.1f}%, {} {}/s, {}", 100 * fraction_, format_magnitude(items_ / seconds),
                      items_name_, left);
 }

@@ -66,6 +66,7 @@ TEST(InarowSelfplay, BadOptionsLeaveAnOldRecordAlone) {
   const harness::Scratch scratch;
   const std::string path = scratch.write("games.jsonl", "precious");
   expect_refused("inarow selfplay --record " + path + " --size 33", "size");
+  expect_refused("inarow selfplay --games 1 --record " + path, "other than records");
   EXPECT_EQ(harness::read_file(path), "precious");
 }
 

@@ -106,6 +106,11 @@ TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
   };
   check("v1.ledger", "12", 14200);
   check("v1-constrained.ledger", "13 --place 0,6", 8070);
+  check("v1-split-even.ledger", "12", 14200);
+  check("v1-split-odd.ledger", "11", 2680);
+  check("v1-split-constrained.ledger", "10 --block 0,3", 631);
+  check("v1-tightest.ledger", "10 --block 0,3", 631);
+  check("v1-vector.ledger", "8", 92);
 }
 
 }  // namespace

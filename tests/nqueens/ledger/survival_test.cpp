@@ -121,7 +121,7 @@ TEST_F(Survival, ALiveLedgerHasOneWriterAndAnyReaders) {
   ASSERT_TRUE(await_records("q"));
   expect_refused(kLongCount, "another run is writing");
   expect_refused("nqueens merge q -o q", "another run is writing");
-  expect("nqueens merge q", 3, "", "are missing");
+  expect("nqueens merge q", 3, "", " missing there is no count");
   writer.send(SIGKILL);
   writer.wait();
   expect(kLongCount + std::string(" --time-limit 0.05"), 3, "", "resuming");

@@ -108,6 +108,20 @@ TEST(SplitUnits, KeepTheirNumbers) {
   EXPECT_EQ(Walks(Board(20).set_black_rows(0x7a079)).size(), 1U);
 }
 
+// An audit trusts the walks, so a lost or doubled one must show here.
+TEST(SplitUnits, CoverEveryRowSetOnce) {
+  for (int n = 4; n <= 27; ++n) {
+    const Walks walks{Board(n)};
+    std::uint64_t covered = 0, row_sets = 1;
+    for (Unit unit = 0; unit < walks.size(); ++unit) {
+      const Walk walk = walks.at(unit);
+      covered += walk.multiplicity * walk.steps.size();
+    }
+    for (int i = 1; i <= n / 2; ++i) row_sets = row_sets * (n + 1 - i) / i;
+    EXPECT_EQ(covered, row_sets) << n;
+  }
+}
+
 // The most units are at N = 31, and at N = 32 with constraints.
 TEST(SplitUnits, StayWithinTheLimit) {
   EXPECT_LE(Walks(Board(31)).size(), kMaxUnits);
