@@ -8,6 +8,7 @@
 #include "nqueens/backtrack/reference.hpp"
 #include "nqueens/backtrack/tightest.hpp"
 #include "nqueens/backtrack/vector/vector.hpp"
+#include "nqueens/openness.hpp"
 #include "nqueens/split/split.hpp"
 #include "support/error.hpp"
 
@@ -27,10 +28,19 @@ constexpr std::array kSolvers = {
 };
 // clang-format on
 
+// The time of backtracking falls with the solutions, and that of the split hardly does, except
+// that each placed queen rules out half of its row sets and column sets. Fitted at N = 18 to 22.
+bool suits_vector(const Board& board) {
+  const int size = board.size();
+  int placed = 0;
+  for (int row = 0; row < size; ++row) placed += std::has_single_bit(board.allowed(row));
+  return 100 * allowed_squares(board) < std::max(73 - 6 * placed, 45) * size * size &&
+         !has_one_colour_per_row(board);
+}
+
 std::string_view fastest_for(const Board& board) {
-  // The first rule that fits decides.
   if (suits_tightest(board)) return "tightest";
-  return board.size() <= kLargestOpenBoard ? "split" : "bitmask";
+  return suits_vector(board) ? "vector" : "split";
 }
 
 }  // namespace
