@@ -62,7 +62,7 @@ Stream family(Half rows, int step) {
   return stream;
 }
 
-// The visits that the tree lets through, for a join with a shift of 0.
+// The visits that the tree lets through, for a join with shifts of 0 and -1.
 std::int64_t visits(const Stream& stream, const Slices& slices, int index = 0,
                     Diagonals shared = 0) {
   const Node& node = slices.tree[index];
@@ -81,7 +81,7 @@ void time_join(benchmark::State& state, const support::Isa& isa, bool dense, int
   const Slices slices = dense ? slice_by_lanes(sliced) : slice_by_bits(sliced);
   Scratch scratch;
   const std::stop_token never;
-  const Join join{stream, slices, 0, scratch, never};
+  const Join join{stream, slices, 0, -1, scratch, never};
   Table table;
   table.reshape(slices.lists, stream.lists);
   table.clear();

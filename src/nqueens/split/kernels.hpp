@@ -22,11 +22,11 @@ struct Scratch {
 };
 
 // The two families of one colour. A streamed queen on its own falling diagonal f stands on the
-// sliced family's f + shift; for the rising ones the shift is one less.
+// sliced family's f + falling_shift, and likewise for the rising ones.
 struct Join {
   const Stream& stream;
   const Slices& slices;
-  int shift;
+  int falling_shift, rising_shift;
   Scratch& scratch;
   const std::stop_token& stop;
 };
@@ -39,6 +39,9 @@ void dense_join(const support::Isa& isa, const Join& join, Table& table);
 // `may_match` is false.
 Count sparse_join(const support::Isa& isa, const Join& join, const Table& table,
                   const std::function<bool(int)>& may_match);
+
+// Makes the columns of `from` the rows of `to`.
+void transpose(const support::Isa& isa, const Table& from, Table& to);
 
 // The sum of weight * a * b over all cells. Throws std::overflow_error at kCellLimit.
 Count weighted_dot(const support::Isa& isa, const Weights& weights, const Table& a, const Table& b);

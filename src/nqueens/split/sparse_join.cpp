@@ -161,6 +161,14 @@ class SparseJoin {
 
   Count run(const std::function<bool(int)>& may_match) {
     const Stream& stream = join_.stream;
+    int first_skipped = stream.lists.first;
+    while (first_skipped < last_list_ && may_match(first_skipped)) ++first_skipped;
+    if (first_skipped == last_list_)
+      return descend(0,
+                     {stream.placements.diagonals.data(), stream.placements.codes.data(),
+                      stream.start(last_list_)},
+                     0);
+
     Placements& out = join_.scratch.survivors[0];
     Diagonals* diagonals = make_room(out.diagonals, stream.start(last_list_));
     Code* codes = make_room(out.codes, stream.start(last_list_));

@@ -13,7 +13,7 @@ namespace nqueens::split {
 // is the colour's table.
 struct Shape {
   std::array<Half, 2> rows;  // of the queens on even columns, and on odd columns
-  int shift;                 // how the two lie to each other, as a Join takes it
+  int shift;                 // how the two lie to each other, as a Join's falling_shift
   std::int64_t spread;
 
   int queens() const { return std::popcount(rows[0]) + std::popcount(rows[1]); }

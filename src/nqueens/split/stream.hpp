@@ -1,6 +1,7 @@
 // A family as it comes from the generator, which is how the streamed side of a join reads it.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <stop_token>
@@ -15,6 +16,7 @@ struct Lists {
   int first = 0, last = 0;
 
   int size() const { return last - first; }
+  auto operator<=>(const Lists&) const = default;
 };
 
 // Padding claims every diagonal, so that it never spoils what its neighbours share.

@@ -15,16 +15,18 @@ constexpr std::uint32_t kCellLimit = 1 << 22;
 class Table {
  public:
   static constexpr int kColumnStep = 32;  // the widest vector of lanes
+  static constexpr int kRowStep = 4;      // a transposition takes this many rows at once
 
   // Leaves the cells unset.
   void reshape(Lists rows, Lists columns) {
     rows_ = rows;
     columns_ = columns;
     stride_ = (columns.size() + kColumnStep - 1) / kColumnStep * kColumnStep;
-    make_room(cells_, rows.size() * stride_);
+    size_ = (rows.size() + kRowStep - 1) / kRowStep * kRowStep * stride_;
+    make_room(cells_, size_);
   }
 
-  void clear() { std::fill_n(cells_.data(), rows_.size() * stride_, 0); }
+  void clear() { std::fill_n(cells_.data(), size_, 0); }
 
   Lists rows() const { return rows_; }
   Lists columns() const { return columns_; }
@@ -37,7 +39,7 @@ class Table {
 
  private:
   Lists rows_, columns_;
-  std::size_t stride_ = 0;
+  std::size_t stride_ = 0, size_ = 0;
   Buffer<std::uint32_t> cells_;
 };
 

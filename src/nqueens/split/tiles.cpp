@@ -20,7 +20,7 @@ void Tiles::generate_tile(const TileKey& key, std::size_t limit, int step,
     allowed[row] = half_of(context_.board.allowed(board_row), key.column_parity);
   }
   generate(Family(key.rows, allowed), context_.columns[key.k].sets(key.colour, key.column_parity),
-           {key.first_list, key.last_list}, limit, step, generated_, stop);
+           key.lists, limit, step, generated_, stop);
 }
 
 std::shared_ptr<const Stream> Tiles::stream(const TileKey& key, const std::stop_token& stop) {

@@ -26,10 +26,11 @@ struct Limits {
 struct TileKey {
   int k;
   Colour colour;
-  int column_parity;  // even columns are streamed, odd ones sliced
+  int column_parity;
+  bool sliced;
   Method method;
   Half rows;
-  int first_list, last_list;
+  Lists lists;
 
   auto operator<=>(const TileKey&) const = default;
 };
@@ -54,7 +55,7 @@ class Tiles {
   std::shared_ptr<const Stream> stream(const TileKey& key, const std::stop_token& stop);
   std::shared_ptr<const Slices> slices(const TileKey& key, const std::stop_token& stop);
 
-  // The time spent on tiles that were not in the cache, by column parity.
+  // The time spent on tiles that were not in the cache, by their column parity.
   std::array<double, 2> build_seconds{};
 
  private:

@@ -48,7 +48,8 @@ inline Diagonals to_streamed(Diagonals sliced, const Join& join) {
     slope &= first_bits(kDiagonalsPerSlope);
     return (shift >= 0 ? slope >> shift : slope << -shift) & first_bits(kDiagonalsPerSlope);
   };
-  return moved(sliced, join.shift) | moved(sliced >> kFirstRising, join.shift - 1) << kFirstRising;
+  return moved(sliced, join.falling_shift) | moved(sliced >> kFirstRising, join.rising_shift)
+                                                 << kFirstRising;
 }
 
 template <int Parts>
@@ -63,8 +64,8 @@ class Visitor {
     };
     for (std::size_t i = 0; i < dictionary_.squares.size(); ++i) {
       const Square square = dictionary_.squares[i];
-      planes_[i] = {plane(0, square.falling() + join.shift),
-                    plane(kFirstRising, square.rising() + join.shift - 1)};
+      planes_[i] = {plane(0, square.falling() + join.falling_shift),
+                    plane(kFirstRising, square.rising() + join.rising_shift)};
     }
     safe_[Dictionary::kPadding] = {};
   }

@@ -11,6 +11,14 @@ namespace {
 // A narrower stripe would not show the joins at their real speed.
 constexpr int kNarrowestSample = 256;
 
+// The even columns are streamed and the odd ones sliced, unless the join is turned round. That pays
+// where the even ones have a queen more: longer lists fill and prune the dense join's lanes better,
+// and six streamed queens take a load less than seven.
+bool is_turned(const Shape& shape, Method method) {
+  const int queens = shape.queens();
+  return method == Method::kDense ? queens % 2 == 1 && queens >= 11 : queens == 13;
+}
+
 // One of `pieces` about even pieces of the first `lists`.
 Lists random_piece(const Columns& columns, int parity, int lists, int pieces,
                    std::mt19937_64& random) {
@@ -127,11 +135,14 @@ Count Walker::count_sparse(std::span<const Step> steps) {
     for (; step != steps.end() && (*step)[heavy_] == shape; ++step)
       add_weighted(context_.isa, weights_, step->copies, table_of(light, (*step)[light]), sum);
     columns().folding(heavy_).fold(sum);
+    const bool turned = is_turned(shape, Method::kSparse);
+    if (turned) transpose(context_.isa, sum, turned_);
     const auto may_match = [&](int list) {
-      return spread_suffices(shape.queens(), shape.spread + columns().widest_spread(heavy_, list));
+      return turned ||
+             spread_suffices(shape.queens(), shape.spread + columns().widest_spread(heavy_, list));
     };
-    for_each_join(heavy_, shape, Method::kSparse, [&](const Join& join) {
-      total += sparse_join(context_.isa, join, sum, may_match);
+    for_each_join(heavy_, shape, Method::kSparse, turned, [&](const Join& join) {
+      total += sparse_join(context_.isa, join, turned ? turned_ : sum, may_match);
     });
   }
   return total;
@@ -140,9 +151,13 @@ Count Walker::count_sparse(std::span<const Step> steps) {
 const Table& Walker::table_of(Colour colour, const Shape& shape) {
   Table& table = tables_[colour];
   if (tabled_[colour] == shape) return table;
-  table.clear();
-  for_each_join(colour, shape, Method::kDense,
-                [&](const Join& join) { dense_join(context_.isa, join, table); });
+  const bool turned = is_turned(shape, Method::kDense);
+  if (turned) turned_.reshape(table.columns(), table.rows());
+  Table& target = turned ? turned_ : table;
+  target.clear();
+  for_each_join(colour, shape, Method::kDense, turned,
+                [&](const Join& join) { dense_join(context_.isa, join, target); });
+  if (turned) transpose(context_.isa, turned_, table);
   columns().folding(colour).unfold(table);
   tabled_[colour] = shape;
   return table;
@@ -150,18 +165,23 @@ const Table& Walker::table_of(Colour colour, const Shape& shape) {
 
 // Each sliced tile meets each streamed one.
 template <class Action>
-void Walker::for_each_join(Colour colour, const Shape& shape, Method method, Action action) {
-  const Lists rows = tables_[colour].rows(), stripe = tables_[colour].columns();
-  for (int odd = rows.first; odd < rows.last;) {
-    const auto slices =
-        tiles_.slices({k_, colour, 1, method, shape.rows[1], odd, rows.last}, stop_);
-    for (int even = stripe.first; even < stripe.last;) {
-      const auto stream =
-          tiles_.stream({k_, colour, 0, method, shape.rows[0], even, stream_end_}, stop_);
-      action(Join{*stream, *slices, shape.shift, scratch_, stop_});
-      even = stream->lists.last;
+void Walker::for_each_join(Colour colour, const Shape& shape, Method method, bool turned,
+                           Action action) {
+  const std::array<Lists, 2> lists = {tables_[colour].columns(), tables_[colour].rows()};
+  const int streamed = turned ? 1 : 0, sliced = 1 - streamed;
+  const int falling_shift = turned ? -shape.shift : shape.shift;
+  const int rising_shift = turned ? falling_shift + 1 : falling_shift - 1;
+  TileKey slices_key{k_, colour, sliced, true, method, shape.rows[sliced], lists[sliced]};
+  while (slices_key.lists.size() > 0) {
+    const auto slices = tiles_.slices(slices_key, stop_);
+    TileKey stream_key{k_, colour, streamed, false, method, shape.rows[streamed], lists[streamed]};
+    if (!turned) stream_key.lists.last = stream_end_;
+    while (stream_key.lists.first < lists[streamed].last) {
+      const auto stream = tiles_.stream(stream_key, stop_);
+      action(Join{*stream, *slices, falling_shift, rising_shift, scratch_, stop_});
+      stream_key.lists.first = stream->lists.last;
     }
-    odd = slices->lists.last;
+    slices_key.lists.first = slices->lists.last;
   }
 }
 

@@ -41,7 +41,7 @@ class Walker {
   const Table& table_of(Colour colour, const Shape& shape);
 
   template <class Action>
-  void for_each_join(Colour colour, const Shape& shape, Method method, Action action);
+  void for_each_join(Colour colour, const Shape& shape, Method method, bool turned, Action action);
 
   Context& context_;
   Tiles tiles_;
@@ -58,6 +58,7 @@ class Walker {
   int stream_end_ = 0;
   Weights weights_;
   std::array<Table, 2> tables_;
+  Table turned_;                                // for a join that slices the even columns
   std::array<std::optional<Shape>, 2> tabled_;  // whose counts each table holds
 };
 

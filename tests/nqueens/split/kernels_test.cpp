@@ -54,7 +54,8 @@ TEST_P(SplitKernels, BothJoinsFindEveryPair) {
     Stream spoilt = sliced;
     table.reshape({0, kSliced}, {0, lists});
     table.clear();
-    dense_join(GetParam(), {stream, slice_by_lanes(spoilt), kShift, scratch, never}, table);
+    dense_join(GetParam(), {stream, slice_by_lanes(spoilt), kShift, kShift - 1, scratch, never},
+               table);
 
     std::uint64_t weighted = 0;
     for (int row = 0; row < kSliced; ++row) {
@@ -68,7 +69,7 @@ TEST_P(SplitKernels, BothJoinsFindEveryPair) {
     EXPECT_GT(weighted, 0U);
     spoilt = family(0x4a9, kSliced, 1);
     const Slices slices = slice_by_bits(spoilt);
-    const Join join{stream, slices, kShift, scratch, never};
+    const Join join{stream, slices, kShift, kShift - 1, scratch, never};
     EXPECT_TRUE(sparse_join(GetParam(), join, table, [](int) { return true; }) == weighted);
   }
 }
@@ -85,7 +86,7 @@ TEST_P(SplitKernels, LanesDoNotOverflowOnALongList) {
   const std::size_t pairs = real(stream) * real(sliced);
   table.reshape({0, 1}, {0, 1});
   table.clear();
-  dense_join(GetParam(), {stream, slice_by_lanes(sliced), 31, scratch, never}, table);
+  dense_join(GetParam(), {stream, slice_by_lanes(sliced), 31, 31, scratch, never}, table);
   EXPECT_EQ(table.row(0)[0], pairs);
 }
 

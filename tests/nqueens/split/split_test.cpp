@@ -71,7 +71,7 @@ TEST_P(Split, MatchesBacktrackingOnLargeThinBoards) {
 
 // Small limits force the stripes, tiles and evictions that only large boards meet otherwise.
 TEST_P(Split, GivesTheSameInSmallPieces) {
-  for (const int n : {15, 16}) {
+  for (const int n : {15, 16, 17}) {
     const Board board(n);
     const Walks walks(board);
     Context context(board, walks, GetParam());
@@ -79,7 +79,7 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
     context.cache.set_budget(1 << 20);
     Walker walker(context);
     const auto plan = make_split_plan(board, GetParam());
-    for (Unit unit = 0; unit < walks.size(); unit += 5) {
+    for (Unit unit = 0; unit < walks.size(); unit += walks.size() / 50) {
       const Walk walk = walks.at(unit);
       ASSERT_TRUE(walk.multiplicity * walker.count(walk, {}) == plan->count(unit, {})) << unit;
     }
@@ -88,7 +88,7 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
 
 // From here on both joins have deep trees, and tables fold.
 TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
-  for (const int n : {18, 19, 20}) {
+  for (const int n : {18, 19, 20, 21}) {
     const auto plan = make_split_plan(Board(n), support::choose_isa("auto"));
     for (Unit unit = 100; unit < plan->units(); unit += plan->units() / 4)
       EXPECT_TRUE(plan->count(unit, {}) == plan->recount(unit, {})) << n << ' ' << unit;

@@ -1,4 +1,4 @@
-// Sums over whole tables.
+// Operations on whole tables.
 #include <algorithm>
 #include <stdexcept>
 
@@ -6,7 +6,7 @@
 #include "support/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "nqueens/split/table_sums.cpp"
+#define HWY_TARGET_INCLUDE "nqueens/split/table_ops.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -20,6 +20,35 @@ constexpr CellTag kCells;
 void require_small(hn::Vec<CellTag> cells) {
   if (hn::GetLane(hn::MaxOfLanes(kCells, cells)) >= kCellLimit)
     throw std::overflow_error("a table cell of the split solver is too large; use --solver vector");
+}
+
+void transpose_kernel(const Table& from, Table& to) {
+  to.reshape(from.columns(), from.rows());
+  to.clear();
+  const std::uint32_t* source = from.row(from.rows().first);
+  std::uint32_t* target = to.row(to.rows().first);
+  const std::size_t height = from.rows().size(), width = from.columns().size();
+  const std::size_t from_stride = from.stride(), to_stride = to.stride();
+  constexpr hn::CappedTag<std::uint32_t, Table::kRowStep> kTag;
+  constexpr std::size_t kSide = hn::MaxLanes(kTag);
+  for (std::size_t row = 0; row < height; row += kSide) {
+    for (std::size_t column = 0; column < width; column += kSide) {
+      hn::Vec<decltype(kTag)> tile[kSide];
+      for (std::size_t i = 0; i < kSide; ++i)
+        tile[i] = hn::Load(kTag, source + (row + i) * from_stride + column);
+#if HWY_TARGET != HWY_SCALAR
+      for (int round = 0; round < 2; ++round) {  // two perfect shuffles
+        const auto a = tile[0], b = tile[1], c = tile[2], d = tile[3];
+        tile[0] = hn::InterleaveLower(kTag, a, c);
+        tile[1] = hn::InterleaveUpper(kTag, a, c);
+        tile[2] = hn::InterleaveLower(kTag, b, d);
+        tile[3] = hn::InterleaveUpper(kTag, b, d);
+      }
+#endif
+      for (std::size_t i = 0; i < kSide; ++i)
+        hn::Store(tile[i], kTag, target + (column + i) * to_stride + row);
+    }
+  }
 }
 
 // A row has under 2^14 cells, so its sum stays under 2^14 * 4 * kCellLimit^2 = 2^60.
@@ -76,6 +105,11 @@ namespace nqueens::split {
 
 HWY_EXPORT(weighted_dot_kernel);
 HWY_EXPORT(add_weighted_kernel);
+HWY_EXPORT(transpose_kernel);
+
+void transpose(const support::Isa& isa, const Table& from, Table& to) {
+  SUPPORT_DISPATCH(isa, transpose_kernel)(from, to);
+}
 
 Count weighted_dot(const support::Isa& isa, const Weights& weights, const Table& a,
                    const Table& b) {
