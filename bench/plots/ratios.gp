@@ -1,12 +1,14 @@
 # One bar for each comparison, and a tick at its target.
-set terminal svg size 900, 130 + 22 * rows font 'sans-serif,12' background 'white' noenhanced
+set terminal svg size 1100, 140 + 22 * rows font 'sans-serif,12' background 'white' noenhanced
 set datafile separator tab
 set label 'Speed over the baseline, on one thread: '.cpu at screen 0.5, 1 center offset 0, -1.3
 set tmargin 3
 set border 1
 set tics nomirror scale 0
 set grid xtics linetype 1 linecolor '#dddddd'
-set key below horizontal
+set key at screen 0.5, 0.01 center bottom horizontal maxrows 1
+set bmargin 4
+set rmargin 24
 set logscale x
 stats [*:*] data using 8 nooutput
 set xrange [(STATS_min < 1 ? STATS_min / 2 : 1) : (STATS_max > 50 ? STATS_max : 50) * 6]
