@@ -14,7 +14,6 @@ template <class Key>
 class Cache {
  public:
   void set_budget(std::size_t bytes) { budget_ = bytes; }
-  std::size_t budget() const { return budget_; }
 
   // A key always goes with the same type of value, which has a method bytes().
   template <class Value, class Build>

@@ -8,7 +8,7 @@
 namespace nqueens::split {
 namespace {
 
-// Fitted to runs from N = 18 to 28 on AVX-512.
+// Round figures from runs on AVX-512. Only their proportions matter much.
 constexpr double kStepSeconds = 2e-6, kCellSeconds = 0.3e-9;
 constexpr double kDenseVisitSeconds = 1e-9, kSparseVisitSeconds = 2.5e-9;
 
@@ -40,7 +40,7 @@ double step_seconds(int n, int k, double even_lists, double odd_lists) {
     const double survival = std::pow(blocks, 0.55 - 1.6 * queens / n);
     return kSparseVisitSeconds * streamed * survival * blocks;
   };
-  // A step keeps the table of one colour, on an even board, and else of every other one.
+  // Each step of an even board keeps one of its two tables, and every other step of an odd board.
   const double renewed = n % 2 == 0 ? 0.5 : 0.75;
   return kStepSeconds + kCellSeconds * even_lists * odd_lists +
          renewed * (join_seconds(heavy, method_for(n, heavy, true)) +

@@ -22,7 +22,7 @@ class SplitPlan final : public Plan {
         walks_(board),
         context_(board, walks_, isa),
         walkers_(std::ref(context_)) {
-    context_.cache.set_budget(useful_cache());
+    give_cache(useful_cache());
     for (Unit unit = 0; unit < units(); ++unit) {
       const int k = std::popcount(walks_.start(unit) & kEvenLines);
       const Half key = walks_.key(unit);
@@ -61,21 +61,26 @@ class SplitPlan final : public Plan {
   }
 
   Memory memory() const override {
-    return {.shared = fixed_bytes() + context_.cache.budget(), .per_thread = thread_bytes()};
+    return {.shared = fixed_bytes() + cache_bytes_, .per_thread = thread_bytes()};
   }
 
   // The cache takes what the threads leave. A smaller one only costs time.
   void fit_memory(std::uint64_t limit, int threads) override {
     const std::uint64_t taken = fixed_bytes() + threads * thread_bytes();
-    context_.cache.set_budget(std::min(useful_cache(), limit - std::min(limit, taken)));
+    give_cache(std::min(useful_cache(), limit - std::min(limit, taken)));
   }
 
  private:
+  // Evictions leave holes in the heap, which take up to a third of it.
+  void give_cache(std::uint64_t bytes) {
+    cache_bytes_ = bytes;
+    context_.cache.set_budget(bytes / 3 * 2);
+  }
+
   // The program itself, the walks, and what a run keeps for each unit.
   std::uint64_t fixed_bytes() const { return 16 * kMiB + 48 * std::uint64_t{units()}; }
 
-  // Measured peaks, rounded up. From N = 25 on the Limits bound them, and at N = 32 a recount's
-  // table.
+  // Generous. From N = 25 on the Limits bound it, and at N = 32 the table of a recount.
   std::uint64_t thread_bytes() const {
     return kMiB * (n_ <= 16   ? 2
                    : n_ <= 20 ? 8
@@ -87,10 +92,11 @@ class SplitPlan final : public Plan {
 
   // Up to N = 20 that is every family, and from then on those of the batches in hand.
   std::uint64_t useful_cache() const {
-    return n_ <= 16 ? 16 * kMiB : n_ <= 20 ? 160 * kMiB : n_ <= 24 ? 768 * kMiB : 1792 * kMiB;
+    return n_ <= 16 ? 24 * kMiB : n_ <= 20 ? 240 * kMiB : n_ <= 24 ? 1152 * kMiB : 1792 * kMiB;
   }
 
   int n_;
+  std::uint64_t cache_bytes_ = 0;
   Walks walks_;
   std::array<std::vector<double>, kMaxHalf + 1> step_costs_;  // by k and key
   mutable Context context_;
