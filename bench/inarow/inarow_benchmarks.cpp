@@ -1,6 +1,6 @@
 // Both detectors, move by move, and whole games on one thread.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 // Opening a ledger must cost time and memory in proportion to its records, and adding a record
 // next to nothing.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
 

@@ -5,7 +5,7 @@
 // It samples units for SECONDS, and gives every unit its cost times the pace of a random draw.
 // Workers then take whole units in the runner's own order. That shows what is lost to uneven units
 // at the end of a run, and nothing of shared caches or memory bandwidth.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

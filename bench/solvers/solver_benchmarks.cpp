@@ -1,6 +1,6 @@
 // Each solver on each of its kernels, on one thread, and the vector solver's kernel on its own.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "nqueens/backtrack/vector/search.hpp"
 #include "nqueens/bits.hpp"

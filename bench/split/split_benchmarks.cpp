@@ -1,7 +1,7 @@
 // The stages of the split solver, on families of N = 24. An item is a placement made, a visit, or
 // a load of 64 bytes. `loads` is the limit that the CPU sets: a visit takes two or three.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -2,8 +2,6 @@ add_library(nqueens_support STATIC)
 nqueens_sources(nqueens_support .)
 target_compile_definitions(nqueens_support PRIVATE NQUEENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nqueens_support PUBLIC TBB::tbb hwy::hwy fmt::fmt Threads::Threads)
-# From fmt 12.2 on, fmt/core.h has fmt::format only on request.
-target_compile_definitions(nqueens_support PUBLIC $<BUILD_INTERFACE:FMT_DEPRECATED_HEAVY_CORE>)
 
 if(NQUEENS_BUILD_PROGRAMS)
   find_package(CLI11 CONFIG REQUIRED)

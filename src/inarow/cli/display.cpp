@@ -1,6 +1,6 @@
 #include "inarow/cli/display.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "inarow/detect/reference_board.hpp"
 #include "inarow/settings.hpp"

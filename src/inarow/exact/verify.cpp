@@ -1,6 +1,6 @@
 #include "inarow/exact/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

@@ -1,7 +1,7 @@
 // The unit of length is one square. Queens are paths, since a font may lack the chess symbols.
 #include "nqueens/formats/svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "nqueens/ledger/format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

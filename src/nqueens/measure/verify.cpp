@@ -1,6 +1,6 @@
 #include "nqueens/measure/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
