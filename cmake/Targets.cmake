@@ -10,8 +10,24 @@ function(nqueens_sources target)
                          $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
 endfunction()
 
-# Gives a library TARGET the public headers.
-function(nqueens_public_headers target)
+# Precompiles for TARGET the headers that most files include, and any that follow. Reading them
+# anew for each file is half of a build's time.
+function(nqueens_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <functional> <memory>
+                            <mutex> <optional> <span> <stop_token> <string> <thread> <vector>
+                            <fmt/format.h> ${ARGN})
+endfunction()
+
+# Makes TARGET, from the folders that follow, a static library that others will link.
+function(nqueens_library target)
+  add_library(${target} STATIC)
+  nqueens_sources(${target} ${ARGN})
+  nqueens_precompile(${target})
+  # It may go into a shared library, whose users should not meet our internal names.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # A parent project with no build type would leave the kernels a hundred times slower.
+  target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3;-DNDEBUG>")
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

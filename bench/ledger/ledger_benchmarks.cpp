@@ -53,7 +53,6 @@ void open_ledger(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * units);
   state.counters["peak_MiB"] = peak_mebibytes();
 }
-BENCHMARK(open_ledger)->Arg(100'000)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 
 // All that a counting thread pays for each unit.
 void add_record(benchmark::State& state) {
@@ -65,9 +64,20 @@ void add_record(benchmark::State& state) {
   writer.finish();
   std::filesystem::remove(path);
 }
-BENCHMARK(add_record);
 
 }  // namespace
 }  // namespace nqueens::ledger
 
-BENCHMARK_MAIN();
+int main(int argc, char** argv) {
+  using namespace nqueens::ledger;
+  benchmark::RegisterBenchmark("open_ledger", open_ledger)
+      ->Arg(100'000)
+      ->Arg(1'000'000)
+      ->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("add_record", add_record);
+
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}

@@ -8,7 +8,8 @@
 
 namespace inarow {
 
-/// Follows one game move by move, and says when it is over.
+/// Follows one game move by move, and says when it is over. Later releases may add methods, so
+/// do not derive from it.
 class Detector {
  public:
   virtual ~Detector() = default;

@@ -20,10 +20,6 @@ class Board {
   /// Demands a queen on a square, by forbidding every square that it attacks.
   Board& place(int row, int column);
 
-  /// Demands a black square (row + column even) in the rows whose bits are set, and a white
-  /// square in the others.
-  Board& set_black_rows(std::uint64_t rows);
-
   int size() const { return size_; }
 
   /// The allowed squares of a row: bit c is column c.

@@ -1,12 +1,11 @@
-add_library(nqueens STATIC)
+nqueens_library(nqueens . backtrack backtrack/vector formats ledger measure run solutions split)
 add_library(nqueens::nqueens ALIAS nqueens)
-nqueens_sources(nqueens . backtrack backtrack/vector formats ledger measure run solutions split)
-nqueens_public_headers(nqueens)
 target_link_libraries(nqueens PRIVATE nqueens_support)
 
 if(NQUEENS_BUILD_PROGRAMS)
   add_library(nqueens_commands STATIC)
   nqueens_sources(nqueens_commands cli)
+  nqueens_precompile(nqueens_commands)
   target_link_libraries(nqueens_commands PUBLIC nqueens nqueens_support_cli)
 
   add_executable(nqueens_program programs/nqueens.cpp)

@@ -39,12 +39,4 @@ Board& Board::place(int row, int column) {
   return *this;
 }
 
-Board& Board::set_black_rows(std::uint64_t rows) {
-  if (rows & ~first_bits(size_))
-    support::refuse("the black rows {:x} name a row that is off a board of size {}", rows, size_);
-  for (int row = 0; row < size_; ++row)
-    allowed_[row] &= rows & bit(row) ? black_squares(row) : ~black_squares(row);
-  return *this;
-}
-
 }  // namespace nqueens

@@ -1,5 +1,4 @@
-add_library(nqueens_support STATIC)
-nqueens_sources(nqueens_support .)
+nqueens_library(nqueens_support .)
 target_compile_definitions(nqueens_support PRIVATE NQUEENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nqueens_support PUBLIC TBB::tbb hwy::hwy fmt::fmt Threads::Threads)
 
@@ -7,6 +6,7 @@ if(NQUEENS_BUILD_PROGRAMS)
   find_package(CLI11 CONFIG REQUIRED)
   add_library(nqueens_support_cli STATIC)
   nqueens_sources(nqueens_support_cli cli)
+  nqueens_precompile(nqueens_support_cli)
   target_link_libraries(nqueens_support_cli PUBLIC nqueens_support
                         PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 endif()

@@ -16,7 +16,9 @@ int resolve_threads(int requested) {
   if (requested < 0 || requested > kMaxThreads)
     refuse("the number of threads must be from 1 to {}, not {}", kMaxThreads, requested);
   if (requested > 0) return requested;
-  return std::min(tbb::this_task_arena::max_concurrency(), available_threads());
+  // oneTBB's default arena ignores cgroup quotas. One of another size is the caller's choice.
+  const int arena = tbb::this_task_arena::max_concurrency();
+  return arena == tbb::info::default_concurrency() ? available_threads() : arena;
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

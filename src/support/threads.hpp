@@ -6,8 +6,8 @@ namespace support {
 
 constexpr int kMaxThreads = 4096;
 
-// The threads that a request gets: itself, or for 0 those of the caller's oneTBB arena, capped by
-// what the process may use. Refuses a request outside 0 to kMaxThreads.
+// The threads that a request gets: itself, or for 0 those of the caller's oneTBB arena, which by
+// default are all that the process may use. Refuses a request outside 0 to kMaxThreads.
 int resolve_threads(int requested);
 
 // Runs `work` in a oneTBB arena of that many threads, also past the number of cores. That is the

@@ -1,8 +1,4 @@
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <memory>
 
 #include "inarow/cli/commands.hpp"
@@ -12,7 +8,7 @@
 #include "support/cli/common.hpp"
 #include "support/cli/output.hpp"
 #include "support/cli/progress.hpp"
-#include "support/error.hpp"
+#include "support/lines.hpp"
 
 namespace inarow::cli {
 namespace {
@@ -40,19 +36,16 @@ class Court {
 
  private:
   void hear_file(const std::string& path) {
-    const std::string name = path == "-" ? "standard input" : support::quote(path);
-    std::ifstream file;
-    if (path != "-") {
-      file.open(path, std::ios::binary);
-      if (!file) support::refuse("cannot read {}: {}", name, std::strerror(errno));
-    }
     std::error_code no_size;
     const auto size = static_cast<double>(std::filesystem::file_size(path, no_size));
     const PsqRules psq = {request_->k, request_->rule.value_or(Rule::kFreestyle)};
-    read_records(path == "-" ? std::cin : file, name, psq, [&](const Record& record) {
-      hear(path, record);
-      if (++games_ % 64 == 0)
-        show_progress(no_size ? 0 : std::max(static_cast<double>(file.tellg()) / size, 0.0));
+    support::with_input(path, [&](std::istream& input, const std::string& name) {
+      read_records(input, name, psq, [&](const Record& record) {
+        hear(path, record);
+        if (++games_ % 64 != 0) return;
+        const auto bytes_read = static_cast<double>(input.tellg());  // -1 once all is read
+        show_progress(no_size ? 0 : bytes_read < 0 ? 1 : bytes_read / size);
+      });
     });
   }
 

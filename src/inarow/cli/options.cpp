@@ -3,30 +3,35 @@
 #include "inarow/geometry.hpp"
 #include "inarow/settings.hpp"
 #include "support/cli/output.hpp"
-#include "support/parse.hpp"
 
 namespace inarow::cli {
 
 using support::cli::Command;
 
 void add_k_option(Command& command, std::optional<int>& k) {
-  command.option("-k", "K", "Stones in a row to win, 1 to 32 (default: the longer side, at most 5)",
-                 [&k](const std::string& text) {
-                   k = static_cast<int>(support::parse_number(text, "-k", 1, kMaxSide));
-                 });
+  command.number("-k", "K", "Stones in a row to win, 1 to 32 (default: the longer side, at most 5)",
+                 k, {1, kMaxSide});
 }
 
 void add_rule_option(Command& command, std::optional<Rule>& rule) {
-  command.option("--rule", "RULE", "freestyle: k or more win (default); exact: only k do",
-                 [&rule](const std::string& text) { rule = parse_rule(text); });
+  command
+      .option("--rule", "RULE", "freestyle: k or more win (default); exact: only k do",
+              [&rule](const std::string& text) { rule = parse_rule(text); })
+      .suggest({"freestyle", "exact"});
+}
+
+void add_policy_option(Command& command, const std::string& name, const std::string& help,
+                       Policy& policy) {
+  command
+      .option(name, "POLICY", help,
+              [&policy](const std::string& text) { policy = parse_policy(text); })
+      .suggest({"random", "block", "greedy"});
 }
 
 void add_seed_option(Command& command, const std::string& default_text,
                      std::optional<std::uint64_t>& seed) {
-  command.option("--seed", "S", "Seed of the random moves (default: " + default_text + ")",
-                 [&seed](const std::string& text) {
-                   seed = support::parse_number(text, "--seed", 0, UINT64_MAX);
-                 });
+  command.number("--seed", "S", "Seed of the random moves (default: " + default_text + ")", seed,
+                 {});
 }
 
 void RulesOptions::add_to(Command& command) {
@@ -48,11 +53,9 @@ Rules RulesOptions::rules() const {
 void MatchOptions::add_to(Command& command) {
   rules_.add_to(command);
   add_seed_option(command, "0", seed_);
-  command
-      .option("--first", "POLICY", "The first player: random (default), block or greedy",
-              [this](const std::string& text) { first_ = parse_policy(text); })
-      .option("--second", "POLICY", "The second player, likewise",
-              [this](const std::string& text) { second_ = parse_policy(text); });
+  add_policy_option(command, "--first", "The first player: random (default), block or greedy",
+                    first_);
+  add_policy_option(command, "--second", "The second player, likewise", second_);
 }
 
 }  // namespace inarow::cli

@@ -91,8 +91,8 @@ void add_play_command(Program& program) {
   Command command = program.command("play", "Play against a policy in the terminal",
                                     {"inarow play", "inarow play --size 15 --second greedy"});
   request->rules.add_to(command);
-  command.option("--second", "POLICY", "Your opponent: random, block (default) or greedy",
-                 [request](const std::string& text) { request->opponent = parse_policy(text); });
+  add_policy_option(command, "--second", "Your opponent: random, block (default) or greedy",
+                    request->opponent);
   add_seed_option(command, "a new one each time", request->seed);
   command.action([request] { return run(*request); });
 }

@@ -5,7 +5,6 @@
 #include "inarow/cli/options.hpp"
 #include "support/cli/common.hpp"
 #include "support/cli/output.hpp"
-#include "support/parse.hpp"
 
 namespace inarow::cli {
 namespace {
@@ -38,12 +37,7 @@ void add_replay_command(Program& program) {
   const auto request = std::make_shared<Request>();
   Command command = program.command("replay", "Show one game of a self-play run",
                                     {"inarow replay --size 15 --seed 7 --game 123456"});
-  command.option(
-      "--game", "I", "The game's number, from 0",
-      [request](const std::string& text) {
-        request->game = support::parse_number(text, "--game", 0, UINT64_MAX);
-      },
-      Times::kOnce);
+  command.number("--game", "I", "The game's number, from 0", request->game, {}, Times::kOnce);
   request->match.add_to(command);
   add_json_flag(command, request->json);
   command.action([request] { return run(*request); });

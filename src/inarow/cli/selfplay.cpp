@@ -14,7 +14,6 @@
 #include "support/cli/output.hpp"
 #include "support/cli/progress.hpp"
 #include "support/error.hpp"
-#include "support/parse.hpp"
 
 namespace inarow::cli {
 namespace {
@@ -107,15 +106,13 @@ void add_selfplay_command(Program& program) {
        "inarow selfplay --size 7x6 -k 4 --second greedy --games 100 --record games.jsonl"});
   request->match.add_to(command);
   command
-      .option("--games", "G", "How many games (default: 1000000)",
-              [request](const std::string& text) {
-                request->games = support::parse_number(text, "--games", 1, kMaxGames);
-              })
+      .number("--games", "G", "How many games (default: 1000000)", request->games, {1, kMaxGames})
       .option("--engine", "ENGINE", "fast (default) or reference; both play the same games",
               [request](const std::string& text) {
                 const bool fast = parse_engine(text) == EngineKind::kFast;
                 request->options.engine = fast ? "fast" : "reference";
               })
+      .suggest({"fast", "reference"})
       .option("--record", "FILE", "Write every game to FILE, as JSON Lines",
               [request](const std::string& path) {
                 if (path == "-")

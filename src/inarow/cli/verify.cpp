@@ -49,9 +49,8 @@ void add_verify_command(Program& program) {
   Command command = program.command(
       "verify", "Check the detectors and engines against each other and the known counts",
       {"inarow verify"});
-  command.option(
-      "--isa", "ISA", "Check only this instruction set (default: all that run here)",
-      [request](const std::string& text) { request->isa = support::choose_isa(text).family; });
+  add_isa_option(command, request->isa,
+                 "Check only this instruction set (default: all that the CPU has)");
   add_json_flag(command, request->json);
   command.action([request] { return run(*request); });
 }

@@ -1,7 +1,5 @@
 #include "inarow/detector.hpp"
 
-#include <utility>
-
 #include "inarow/detect/fast_board.hpp"
 #include "inarow/detect/reference_board.hpp"
 
@@ -12,7 +10,7 @@ namespace {
 template <class Board>
 class Referee final : public Detector {
  public:
-  explicit Referee(Board board) : board_(std::move(board)) {}
+  explicit Referee(const Board& board) : board_(board) {}
 
   Result play(Cell cell) override {
     if (result_ != Result::kUnfinished || !is_on_board(board_.rules(), cell) ||

@@ -149,7 +149,8 @@ void add_odds(const ReferenceBoard& board, int ply, std::uint64_t weight,
 }  // namespace
 
 template <class Board>
-Enumeration enumerate(Board board) {
+Enumeration enumerate(const Board& empty) {
+  Board board = empty;
   const int cells = cell_count(board.rules());
   if (cells > kMaxEnumeratedCells)
     support::refuse("enumerate takes up to {} cells, not {}; use selfplay for a larger board",
@@ -157,8 +158,8 @@ Enumeration enumerate(Board board) {
   return Enumerator(cells, find_winning_sets(board)).run();
 }
 
-template Enumeration enumerate(ReferenceBoard);
-template Enumeration enumerate(FastBoard);
+template Enumeration enumerate(const ReferenceBoard&);
+template Enumeration enumerate(const FastBoard&);
 
 Outcomes exact_odds(const Rules& rules, Policy first, Policy second) {
   Outcomes odds;

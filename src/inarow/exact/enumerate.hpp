@@ -29,7 +29,7 @@ struct Enumeration {
 
 // `place` of a Board says which sets of stones have won. Refuses more than kMaxEnumeratedCells.
 template <class Board>
-Enumeration enumerate(Board board);
+Enumeration enumerate(const Board& empty);
 
 // The odds of two policies, as shares of their total. It walks every game, so keep to nine cells.
 Outcomes exact_odds(const Rules& rules, Policy first, Policy second);

@@ -4,9 +4,9 @@
 #include <cctype>
 #include <charconv>
 
-#include "inarow/records/line_reader.hpp"
 #include "inarow/settings.hpp"
 #include "support/error.hpp"
+#include "support/lines.hpp"
 #include "support/parse.hpp"
 
 namespace inarow {
@@ -18,7 +18,7 @@ using support::refuse;
 constexpr std::string_view kMagic = "piskvorky";
 
 std::optional<int> to_int(std::string_view text) {
-  text = trim(text);
+  text = support::trimmed(text);
   int value = 0;
   const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (problem != std::errc() || end != text.data() + text.size()) return std::nullopt;

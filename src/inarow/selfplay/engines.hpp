@@ -22,7 +22,7 @@ struct Batch {
     Game& game = games.emplace_back();
     game.result = ending == cells ? Result::kDraw : win_for(ending % 2);
     game.cells.resize(std::min(ending + 1, cells));
-    for (int ply = 0; Cell & cell : game.cells) cell = move_at(ply++);
+    for (int ply = 0; Cell& cell : game.cells) cell = move_at(ply++);
   }
 
   std::uint64_t first, count;

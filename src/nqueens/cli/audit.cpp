@@ -146,28 +146,21 @@ void add_audit_command(Program& program) {
   Command command = program.command(
       "audit", "Compute some of a ledger's units again, by another method",
       {"nqueens audit q24.ledger --sample 10", "nqueens audit q24.ledger --unit 7"});
-  command
-      .option(
-          "LEDGER", "FILE", "The ledger; it may be in use",
-          [request](Text path) { request->path = path; }, Times::kOnce)
+  command.text("LEDGER", "", "The ledger; it may be in use", request->path, Times::kOnce)
       .option("--sample", "K", "This many recorded units at random, or all (default: 3)",
               [request](Text text) {
                 request->sample = text == "all"
                                       ? kMaxUnits
                                       : parse_number(text, "--sample, if not 'all',", 1, kMaxUnits);
               })
-      .option("--seed", "S", "Repeats a sample (default: a fresh one)",
-              [request](Text text) { request->seed = parse_number(text, "--seed", 0, UINT64_MAX); })
+      .number("--seed", "S", "Repeats a sample (default: a fresh one)", request->seed, {})
       .option(
           "--unit", "I", "This unit, in place of a sample; repeatable",
           [request](Text text) {
             request->units.insert(parse_number(text, "--unit", 0, kMaxUnits - 1));
           },
-          Times::kAny)
-      .option("--time-limit", "TIME", "Stop after this long, such as 90s, 30m or 8h",
-              [request](Text text) {
-                request->time_limit = support::parse_duration(text, "--time-limit");
-              });
+          Times::kAny);
+  add_time_limit_option(command, request->time_limit);
   add_threads_option(command, request->options.threads);
   add_isa_option(command, request->options.isa);
   add_json_flag(command, request->json);

@@ -122,15 +122,10 @@ void add_bench_command(Program& program) {
   Command command = program.command(
       "bench", "Compare solvers, thread counts and instruction sets",
       {"nqueens bench 14", "nqueens bench 18 --solvers vector,split --threads 1,2 --csv"});
-  command
-      .option(
-          "N", "N", "The board's size",
-          [request](const std::string& text) {
-            request->size = static_cast<int>(support::parse_number(text, "N", 0, Board::kMaxSize));
-          },
-          Times::kOnce)
+  command.number("N", "", "The board's size", request->size, kBoardSizes, Times::kOnce)
       .option("--solvers", "LIST", "Such as bitmask,split (default: all that take only seconds)",
               [request](const std::string& text) { request->solvers = read_list(text); })
+      .suggest(solver_names())
       .option("-t,--threads", "LIST", "Such as 1,2,4 (default: all that the process may use)",
               [request](const std::string& text) {
                 request->threads.clear();
@@ -143,11 +138,8 @@ void add_bench_command(Program& program) {
                 request->isas = read_list(text);
                 for (std::string& isa : request->isas) isa = support::choose_isa(isa).family;
               })
-      .option("--repeat", "R", "Timed runs of each, after one to warm up (default: 5)",
-              [request](const std::string& text) {
-                request->repeat =
-                    static_cast<int>(support::parse_number(text, "--repeat", 1, kMostRepeats));
-              })
+      .number("--repeat", "R", "Timed runs of each, after one to warm up (default: 5)",
+              request->repeat, {1, kMostRepeats})
       .flag("--csv", "Print comma-separated values", request->csv);
   add_json_flag(command, request->json);
   command.action([request] { return run(*request); });

@@ -1,9 +1,12 @@
 #include "nqueens/cli/board_options.hpp"
 
+#include <fmt/ranges.h>
+
+#include "nqueens/formats/arguments.hpp"
 #include "nqueens/formats/board_file.hpp"
-#include "nqueens/formats/lines.hpp"
+#include "nqueens/run/solvers.hpp"
 #include "support/cli/output.hpp"
-#include "support/parse.hpp"
+#include "support/lines.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -11,14 +14,7 @@ namespace {
 void add_square_option(Command& command, const std::string& name, const std::string& help,
                        std::vector<Square>& squares) {
   const auto read = [name, &squares](const std::string& text) {
-    const auto parts = support::split(text, ',');
-    if (parts.size() != 2)
-      support::refuse("{} takes ROW,COLUMN, such as 0,3, not {}", name, support::quote(text));
-    const auto line = [&name](std::string_view part, std::string_view what) {
-      return static_cast<int>(support::parse_number(
-          trimmed(part), fmt::format("the {} of {}", what, name), 0, Board::kMaxSize - 1));
-    };
-    squares.push_back({line(parts[0], "row"), line(parts[1], "column")});
+    squares.push_back(parse_square(text, name));
   };
   command.option(name, "ROW,COLUMN", help, read, support::cli::Times::kAny);
 }
@@ -28,15 +24,15 @@ void add_square_option(Command& command, const std::string& name, const std::str
 void BoardOptions::add_to(Command& command) {
   add_square_option(command, "--place", "Demand a queen on a square, from 0,0; repeatable", queens);
   add_square_option(command, "--block", "Forbid a square; repeatable", blocked);
-  command.option("--board", "FILE", "A text grid of . Q X, or a CSPLib file; N may be left out",
-                 [this](const std::string& path) { file = path; });
+  command.text("--board", "FILE", "A text grid of . Q X, or a CSPLib file; N may be left out",
+               file);
 }
 
 Puzzle BoardOptions::puzzle(std::optional<int> size) const {
   if (!size && !file) support::refuse("give the board's size N, or a file with --board");
   Puzzle result{size.value_or(0)};
   if (file)
-    with_input(*file, [&](std::istream& input, const std::string& name) {
+    support::with_input(*file, [&](std::istream& input, const std::string& name) {
       result = read_board_file(input, name, size);
     });
   result.queens.insert(result.queens.end(), queens.begin(), queens.end());
@@ -46,6 +42,13 @@ Puzzle BoardOptions::puzzle(std::optional<int> size) const {
   if (const auto conflict = result.conflict())
     support::cli::note("{}, so there is no solution", *conflict);
   return result;
+}
+
+void add_solver_option(Command& command, std::string& solver) {
+  const std::vector<std::string_view> names = solver_names();
+  command
+      .text("--solver", "NAME", fmt::format("{} (default: auto)", fmt::join(names, ", ")), solver)
+      .suggest(names);
 }
 
 }  // namespace nqueens::cli

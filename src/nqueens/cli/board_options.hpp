@@ -1,4 +1,4 @@
-// --place, --block and --board.
+// --place, --block and --board, and the --solver to count that board.
 #pragma once
 
 #include <optional>
@@ -25,5 +25,7 @@ struct BoardOptions {
 
   Board board(std::optional<int> size) const { return puzzle(size).board(); }
 };
+
+void add_solver_option(Command& command, std::string& solver);
 
 }  // namespace nqueens::cli

@@ -1,6 +1,7 @@
 // Each command lives in the file of its name.
 #pragma once
 
+#include "nqueens/board.hpp"
 #include "support/cli/program.hpp"
 
 namespace nqueens::cli {
@@ -8,6 +9,8 @@ namespace nqueens::cli {
 using support::cli::Command;
 using support::cli::Exit;
 using support::cli::Program;
+
+constexpr support::cli::Range kBoardSizes = {0, Board::kMaxSize};
 
 void add_count_command(Program& program);
 void add_list_command(Program& program);

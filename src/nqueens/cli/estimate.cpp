@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <memory>
 
 #include "nqueens/cli/board_options.hpp"
@@ -122,22 +121,13 @@ void add_estimate_command(Program& program) {
   Command command =
       program.command("estimate", "Project a count's time, memory and result from a sample",
                       {"nqueens estimate 24", "nqueens estimate 27 --threads 192 --seconds 60"});
-  command
-      .option("N", "N", "The board's size",
-              [request](const std::string& text) {
-                request->size =
-                    static_cast<int>(support::parse_number(text, "N", 0, Board::kMaxSize));
-              })
-      .option("--solver", "NAME", "auto, reference, bitmask, vector, split or tightest",
-              [request](const std::string& text) { request->options.solver = text; })
+  command.number("N", "", "The board's size", request->size, kBoardSizes)
       .option("--seconds", "TIME", "How long to sample, such as 0.5, 30 or 5m (default: 5)",
               [request](const std::string& text) {
                 request->sampling.seconds = support::parse_duration(text, "--seconds");
               })
-      .option("--seed", "S", "Picks the sample (default: 0)", [request](const std::string& text) {
-        request->sampling.seed =
-            support::parse_number(text, "--seed", 0, std::numeric_limits<std::uint64_t>::max());
-      });
+      .number("--seed", "S", "Picks the sample (default: 0)", request->sampling.seed, {});
+  add_solver_option(command, request->options.solver);
   request->constraints.add_to(command);
   add_threads_option(command, request->options.threads);
   add_isa_option(command, request->options.isa);

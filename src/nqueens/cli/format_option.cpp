@@ -7,6 +7,8 @@ namespace nqueens::cli {
 
 void FormatOption::add_to(Command& command, bool with_svg, const std::string& default_help) {
   const std::string choices = with_svg ? "board, columns, jsonl or svg" : "board, columns or jsonl";
+  std::vector<std::string_view> names = {"board", "columns", "jsonl"};
+  if (with_svg) names.emplace_back("svg");
   const auto read = [this, with_svg, choices](const std::string& text) {
     if (text == "board") named = Format::kBoard;
     if (text == "columns") named = Format::kColumns;
@@ -15,6 +17,7 @@ void FormatOption::add_to(Command& command, bool with_svg, const std::string& de
     if (!named) support::refuse("--format must be {}, not {}", choices, support::quote(text));
   };
   command.option("--format", "FORMAT", fmt::format("{} (default: {})", choices, default_help), read)
+      .suggest(names)
       .flag("--json", "The same as --format jsonl", json);
 }
 

@@ -13,8 +13,6 @@
 #include "support/cli/interrupt.hpp"
 #include "support/cli/output.hpp"
 #include "support/cli/progress.hpp"
-#include "support/error.hpp"
-#include "support/parse.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -87,7 +85,10 @@ Exit run(const Request& request) {
   options.on_progress = [&](double fraction) {
     printer.send();  // the next solution may be long in coming
     const auto printed = static_cast<double>(printer.printed());
-    bar->update(std::max(fraction, printed / static_cast<double>(request.limit)), printed);
+    // The time for the whole list says nothing of the time for its first few solutions.
+    const bool awaits_first = printer.printed() == 0 && request.limit != kNoLimit;
+    const double share = std::max(fraction, printed / static_cast<double>(request.limit));
+    bar->update(awaits_first ? 0 : share, printed);
   };
   // Even an empty list goes through the library, which checks the options.
   if (request.limit == 0) {
@@ -115,19 +116,13 @@ void add_list_command(Program& program) {
   Command command = program.command(
       "list", "Print the solutions in lexicographic order",
       {"nqueens list 8 --unique", "nqueens list 30 --place 0,7 --limit 5 --format columns"});
-  command
-      .option("N", "N", "The board's size, up to 64",
-              [request](const std::string& text) {
-                request->size = support::parse_number(text, "N", 0, Board::kMaxSize);
-              })
-      .option("--limit", "K", "Print only the first K",
-              [request](const std::string& text) {
-                request->limit = support::parse_number(text, "--limit", 0, kNoLimit);
-              })
+  command.number("N", "", "The board's size, up to 64", request->size, kBoardSizes)
+      .number("--limit", "K", "Print only the first K", request->limit, {})
       .flag("--unique", "Only the first of each class under rotation and reflection",
             request->options.unique)
-      .option("--solver", "NAME", "auto, reference, bitmask or tightest (default: auto)",
-              [request](const std::string& text) { request->options.solver = text; });
+      .text("--solver", "NAME", "auto (default), reference, bitmask or tightest",
+            request->options.solver)
+      .suggest({"auto", "reference", "bitmask", "tightest"});
   request->format.add_to(command, false, "board");
   request->board.add_to(command);
   add_threads_option(command, request->options.threads);

@@ -37,6 +37,12 @@ void write_output(const std::string& path, ledger::Ledger& merged) {
   writer.finish();
 }
 
+std::string_view way_to_finish(const MergeRequest& request) {
+  if (request.output) return "finish the shards, or run 'count' on the merged ledger";
+  if (request.inputs.size() == 1) return "'count' with this ledger goes on from here";
+  return "finish the shards, or merge with -o and 'count' on that";
+}
+
 Exit merge(const MergeRequest& request) {
   ledger::Ledger merged;
   for (const std::string& path : request.inputs) merged.read_file(path);
@@ -62,10 +68,8 @@ Exit merge(const MergeRequest& request) {
   else if (total.is_count())
     note("{}{}", status, total.checks_passed());
   else
-    error(
-        "{}; with {} missing there is no count; finish the shards, or {}", status,
-        problem.units - tally.units_done,
-        request.output ? "run 'count' on the merged ledger" : "merge with -o and 'count' on that");
+    error("{}; with {} missing there is no count; {}", status, problem.units - tally.units_done,
+          way_to_finish(request));
   return total.exit();
 }
 
@@ -78,11 +82,11 @@ void add_merge_command(Program& program) {
                       {"nqueens merge q26/*.ledger", "nqueens merge q26/*.ledger -o q26.ledger"});
   command
       .option(
-          "LEDGER", "FILE", "Ledgers of one count, of any shards; they may be in use",
+          "LEDGER", "", "Ledgers of one count, of any shards; they may be in use",
           [request](const std::string& path) { request->inputs.push_back(path); },
           Times::kAtLeastOnce)
-      .option("-o,--output", "FILE", "Put all the records in one ledger, which count can finish",
-              [request](const std::string& path) { request->output = path; });
+      .text("-o,--output", "FILE", "Put all the records in one ledger, which count can finish",
+            request->output);
   add_json_flag(command, request->json);
   command.action([request] { return merge(*request); });
 }

@@ -13,7 +13,6 @@
 #include "support/cli/output.hpp"
 #include "support/cli/progress.hpp"
 #include "support/error.hpp"
-#include "support/parse.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -86,10 +85,8 @@ void add_solve_command(Program& program) {
       "solve", "Print one solution",
       {"nqueens solve 1000000", "nqueens solve 8 --place 0,0 --block 1,4 --format svg > 8.svg"});
   command
-      .option("N", "N", "The board's size, up to 10000000, or with constraints up to 64",
-              [request](const std::string& text) {
-                request->size = support::parse_number(text, "N", 0, kMaxQueens);
-              })
+      .number("N", "", "The board's size, up to 10000000, or with constraints up to 64",
+              request->size, {0, kMaxQueens})
       .option("--solver", "NAME", "auto, or tightest to search an open board too (default: auto)",
               [request](const std::string& text) {
                 if (text != "auto" && text != "tightest")
@@ -97,10 +94,8 @@ void add_solve_command(Program& program) {
                                   support::quote(text));
                 request->options.solver = text;
               })
-      .option("--time-limit", "TIME", "Give up a search after this long, such as 90s, 30m or 8h",
-              [request](const std::string& text) {
-                request->time_limit = support::parse_duration(text, "--time-limit");
-              });
+      .suggest({"auto", "tightest"});
+  add_time_limit_option(command, request->time_limit);
   request->format.add_to(command, true, "board up to N = 64, then columns");
   request->board.add_to(command);
   add_threads_option(command, request->options.threads);

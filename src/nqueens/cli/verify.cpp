@@ -9,7 +9,6 @@
 #include "support/cli/output.hpp"
 #include "support/cli/progress.hpp"
 #include "support/format.hpp"
-#include "support/parse.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"
 
@@ -20,11 +19,12 @@ using namespace support::cli;
 using measure::Check;
 
 constexpr int kLargestKnownSize = 29;
-constexpr char kRow[] = "{:<12}  {:<9}  {:<14}  {:<6}  {:>8}  {}\n";
+constexpr char kRow[] = "{:<12}  {:<9}  {:<14}  {:<6}  {:>9}  {}\n";
 
 struct Request {
   measure::VerifyOptions options;
   int threads = 0;
+  std::string isa;  // empty for all
   bool json = false;
 };
 
@@ -58,6 +58,7 @@ Exit run(const Request& request) {
   const Interrupt interrupt;
   measure::VerifyOptions options = request.options;
   options.threads = support::resolve_threads(request.threads);
+  if (!request.isa.empty()) options.isas = {support::choose_isa(request.isa)};
   options.stop = interrupt.token();
   std::vector<Check> checks = solver_checks(solvers(), options);
   for (Check& check : breakdown_checks(options)) checks.push_back(std::move(check));
@@ -92,16 +93,11 @@ void add_verify_command(Program& program) {
   Command command =
       program.command("verify", "Check every solver and instruction set on this machine",
                       {"nqueens verify", "nqueens verify --max-n 18 --isa avx2"});
-  command
-      .option("--max-n", "N", "The largest board; slow solvers stop short of it (default: 16)",
-              [request](const std::string& text) {
-                request->options.max_size =
-                    static_cast<int>(support::parse_number(text, "--max-n", 0, kLargestKnownSize));
-              })
-      .option("--isa", "ISA", "Check only this instruction set (default: all that the CPU has)",
-              [request](const std::string& text) {
-                request->options.isas = {support::choose_isa(text)};
-              });
+  command.number("--max-n", "N",
+                 "The largest board, up to 29; slow solvers stop short of it (default: 16)",
+                 request->options.max_size, {0, kLargestKnownSize});
+  add_isa_option(command, request->isa,
+                 "Check only this instruction set (default: all that the CPU has)");
   add_threads_option(command, request->threads);
   add_json_flag(command, request->json);
   command.action([request] { return run(*request); });

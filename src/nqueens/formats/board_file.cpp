@@ -22,7 +22,7 @@ std::vector<std::string> read_lines(std::istream& input, std::string_view name) 
 
   std::istringstream stream(text);
   std::vector<std::string> lines;
-  for (LineReader reader(stream, name, kMaxBoardFileBytes); reader.next();)
+  for (support::LineReader reader(stream, name, kMaxBoardFileBytes); reader.next();)
     lines.emplace_back(reader.line());
   return lines;
 }
@@ -35,7 +35,7 @@ Puzzle read_grid(const std::vector<std::string>& lines, std::string_view name,
 
   Puzzle puzzle;
   int row = 0;
-  Origin origin{name};
+  support::Origin origin{name};
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const std::string_view line = without_comment(lines[index]);
     if (line.empty() || (line == "#" && has_wide_row)) continue;

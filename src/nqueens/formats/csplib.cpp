@@ -14,6 +14,9 @@
 namespace nqueens {
 namespace {
 
+using support::Origin;
+using support::trimmed;
+
 constexpr std::array<std::string_view, 5> kNames = {"n", "blocks", "init", "numdiags", "diags"};
 
 bool is_name(std::string_view word) { return std::ranges::find(kNames, word) != kNames.end(); }
@@ -22,7 +25,7 @@ bool is_name(std::string_view word) { return std::ranges::find(kNames, word) != 
 std::string first_token(std::string_view text) {
   const auto in_word = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; };
   const std::size_t length = std::ranges::find_if_not(text, in_word) - text.begin();
-  std::string token(length ? text.substr(0, length) : first_character(text));
+  std::string token(length ? text.substr(0, length) : support::first_character(text));
   for (char& c : token) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return token;
 }
@@ -32,11 +35,8 @@ struct Token {
   Origin origin;
 
   int number(std::string_view what, int least, int most) const {
-    try {
-      return static_cast<int>(support::parse_number(text, what, least, most));
-    } catch (const std::invalid_argument& problem) {
-      origin.refuse("{}", problem.what());
-    }
+    return static_cast<int>(
+        origin.locate([&] { return support::parse_number(text, what, least, most); }));
   }
 };
 

@@ -3,6 +3,10 @@
 #include <algorithm>
 
 namespace nqueens {
+
+using support::is_blank;
+using support::trimmed;
+
 namespace {
 
 // Zero for a character that is no square.
@@ -35,14 +39,14 @@ std::string_view without_comment(std::string_view line) {
   return trimmed(content);
 }
 
-std::string read_grid_row(std::string_view line, const Origin& origin) {
+std::string read_grid_row(std::string_view line, const support::Origin& origin) {
   std::string squares;
   for (std::size_t at = 0; at < line.size(); ++at) {
     if (const char square = square_of(line[at]))
       squares += square;
     else if (!is_blank(line[at]))
       origin.refuse("{} is no square; use . for free, Q for a queen, and X or # for blocked",
-                    support::quote(first_character(line.substr(at))));
+                    support::quote(support::first_character(line.substr(at))));
   }
   return squares;
 }

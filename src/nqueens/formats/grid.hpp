@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "nqueens/formats/lines.hpp"
+#include "support/lines.hpp"
 
 namespace nqueens {
 
@@ -13,6 +13,6 @@ namespace nqueens {
 std::string_view without_comment(std::string_view line);
 
 // The squares of a line that has no comment, as `.`, `Q` and `X`. Refuses any other character.
-std::string read_grid_row(std::string_view line, const Origin& origin);
+std::string read_grid_row(std::string_view line, const support::Origin& origin);
 
 }  // namespace nqueens

@@ -9,6 +9,9 @@
 namespace nqueens {
 namespace {
 
+using support::is_digit;
+using support::Origin;
+
 Fault clash_fault(std::size_t line, Square first, Square second) {
   const char* shared = first.row == second.row         ? "row"
                        : first.column == second.column ? "column"
@@ -19,7 +22,7 @@ Fault clash_fault(std::size_t line, Square first, Square second) {
           {first, second}};
 }
 
-constexpr bool is_separator(char c) { return is_blank(c) || c == ','; }
+constexpr bool is_separator(char c) { return support::is_blank(c) || c == ','; }
 
 void read_columns(std::string_view line, const Origin& origin, std::vector<int>& columns) {
   columns.clear();
@@ -50,14 +53,14 @@ class Checker {
     if (!is_numbers) return read_row(read_grid_row(line, origin), origin);
     require_no_open_board();
     read_columns(line, origin, columns_);
-    ++verdict_.placements;
+    ++inspection_.placements;
     note_clash([&](int /*row*/) { return origin.line; });
   }
 
-  Verdict finish(std::string_view name) const {
+  Inspection finish(std::string_view name) const {
     require_no_open_board();
-    if (verdict_.placements == 0) support::refuse("{} holds no placement to check", name);
-    return verdict_;
+    if (inspection_.placements == 0) support::refuse("{} holds no placement to check", name);
+    return inspection_;
   }
 
  private:
@@ -85,26 +88,26 @@ class Checker {
 
     if (row_lines_.size() < width_) return;
     note_clash([this](int lower) { return row_lines_[lower]; });
-    ++verdict_.placements;
+    ++inspection_.placements;
     row_lines_.clear();
   }
 
   // A clash among the queens ahead of the fault comes first.
   void note_bad_row(Fault fault) {
-    if (verdict_.first_fault) return;
+    if (inspection_.first_fault) return;
     const int rows = static_cast<int>(columns_.size());
     columns_.resize(width_);
     if (const auto clash = first_clash(columns_); clash && clash->lower < rows)
       note_clash([this](int lower) { return row_lines_[lower]; });
     else
-      verdict_.first_fault = std::move(fault);
+      inspection_.first_fault = std::move(fault);
   }
 
   template <class LineOfRow>
   void note_clash(LineOfRow line_of_row) {
-    if (verdict_.first_fault) return;
+    if (inspection_.first_fault) return;
     if (const auto clash = first_clash(columns_))
-      verdict_.first_fault =
+      inspection_.first_fault =
           clash_fault(line_of_row(clash->lower), {clash->upper, columns_[clash->upper]},
                       {clash->lower, columns_[clash->lower]});
   }
@@ -115,7 +118,7 @@ class Checker {
                        row_lines_.size(), width_);
   }
 
-  Verdict verdict_;
+  Inspection inspection_;
   std::vector<int> columns_;
 
   // The board that is being read.
@@ -126,11 +129,11 @@ class Checker {
 
 }  // namespace
 
-Verdict check_placements(std::istream& input, std::string_view name) {
+Inspection check_placements(std::istream& input, std::string_view name) {
   Checker checker;
-  for (LineReader reader(input, name, kMaxPlacementLineBytes); reader.next();) {
+  for (support::LineReader reader(input, name, kMaxPlacementLineBytes); reader.next();) {
     // After a number, # always starts a comment, and ; would more likely be meant as a separator.
-    std::string_view line = trimmed(reader.line());
+    std::string_view line = support::trimmed(reader.line());
     if (!line.empty() && is_digit(line.front()))
       line = line.substr(0, std::min(line.find('#'), line.find("//")));
     else

@@ -24,13 +24,13 @@ struct Fault {
   std::vector<Square> queens = {};  // the two that clash; none for a row without a queen
 };
 
-struct Verdict {
+struct Inspection {
   std::uint64_t placements = 0;
   std::optional<Fault> first_fault;
 };
 
 // Takes linear time, and memory for one placement. It reads on past a fault, and refuses a file
 // that is malformed anywhere or holds no placement. Messages call the file `name`.
-Verdict check_placements(std::istream& input, std::string_view name);
+Inspection check_placements(std::istream& input, std::string_view name);
 
 }  // namespace nqueens

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "nqueens/backtrack/reference.hpp"
+#include "nqueens/black_rows.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/run/runner.hpp"
 #include "nqueens/run/schedule.hpp"
@@ -90,7 +91,7 @@ void add_checks(const Solver& solver, const support::Isa& isa, const VerifyOptio
   Check row_sets{"black rows", name, isa};
   for (const auto& [size, rows, count] : kRowSets)
     if (size <= std::min(options.max_size, largest + kRowSetBonus))
-      row_sets.cases.push_back(ask(Board(size).set_black_rows(rows), answer({count})));
+      row_sets.cases.push_back(ask(with_black_rows(Board(size), rows), answer({count})));
 
   Check constrained{"constraints", name, isa};
   for (int size = 1; name != "reference" && size <= std::min(largest, kQuickSize + 1); ++size) {

@@ -1,8 +1,9 @@
 #include "nqueens/run/solvers.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "nqueens/backtrack/bitmask.hpp"
 #include "nqueens/backtrack/reference.hpp"
@@ -47,17 +48,21 @@ std::string_view fastest_for(const Board& board) {
 
 std::span<const Solver> solvers() { return kSolvers; }
 
+std::vector<std::string_view> solver_names() {
+  std::vector<std::string_view> names = {"auto"};
+  for (const Solver& solver : kSolvers) names.push_back(solver.name);
+  return names;
+}
+
 const Solver& choose_solver(std::string_view name, const Board& board) {
   if (board.size() > kLargestOpenBoard && board.is_open())
     support::refuse("an open board can be counted up to N = {}, not {}; 'solve' finds one solution",
                     kLargestOpenBoard, board.size());
   if (name == "auto") name = fastest_for(board);
   const auto solver = std::ranges::find(kSolvers, name, &Solver::name);
-  if (solver == kSolvers.end()) {
-    std::string names = "auto";
-    for (const Solver& other : kSolvers) names += fmt::format(", {}", other.name);
-    support::refuse("unknown solver {}; choose one of {}", support::quote(name), names);
-  }
+  if (solver == kSolvers.end())
+    support::refuse("unknown solver {}; choose one of {}", support::quote(name),
+                    fmt::join(solver_names(), ", "));
   if (board.size() > solver->max_size)
     support::refuse("the solver {} counts up to N = {}, not {}; try --solver auto", name,
                     solver->max_size, board.size());

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "nqueens/board.hpp"
 #include "nqueens/run/plan.hpp"
@@ -23,6 +24,9 @@ struct Solver {
 
 // From simple to fast.
 std::span<const Solver> solvers();
+
+// Theirs, after "auto".
+std::vector<std::string_view> solver_names();
 
 // The solver of that name, or for "auto" the fastest for the board. Refuses an unknown name, and
 // a board that the solver cannot count.

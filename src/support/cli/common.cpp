@@ -44,15 +44,21 @@ Exit print_info(bool json) {
 }  // namespace
 
 void add_threads_option(Command& command, int& threads) {
-  command.option("-t,--threads", "T", "Threads, 1 to 4096 (default: all that the process may use)",
-                 [&threads](const std::string& text) {
-                   threads = static_cast<int>(parse_number(text, "--threads", 1, kMaxThreads));
-                 });
+  command.number("-t,--threads", "T", "Threads, 1 to 4096 (default: all that the process may use)",
+                 threads, {1, kMaxThreads});
 }
 
-void add_isa_option(Command& command, std::string& isa) {
-  command.option("--isa", "ISA", "auto, avx512, avx2, sse4, neon or scalar (default: auto)",
-                 [&isa](const std::string& text) { isa = choose_isa(text).family; });
+void add_isa_option(Command& command, std::string& isa, const std::string& help) {
+  command
+      .option("--isa", "ISA", help,
+              [&isa](const std::string& text) { isa = choose_isa(text).family; })
+      .suggest({"auto", "avx512", "avx2", "sse4", "neon", "scalar"});
+}
+
+void add_time_limit_option(Command& command, std::optional<double>& seconds) {
+  command.option(
+      "--time-limit", "TIME", "Stop after this long, such as 90s, 30m or 8h",
+      [&seconds](const std::string& text) { seconds = parse_duration(text, "--time-limit"); });
 }
 
 void add_json_flag(Command& command, bool& json) {

@@ -25,34 +25,80 @@ std::string roff(std::string_view text) {
   return out;
 }
 
-std::string man_page(const Manual& program) {
-  std::string page = fmt::format(
-      ".TH {0} 1 \"\" \"{0} {1}\"\n.SH NAME\n{0} \\- {2}\n.SH SYNOPSIS\n.B {0}\n"
-      ".I command\n.RI [ options ]\n.SH COMMANDS\n",
-      program.name, version(), escaped(program.summary, "-\\"));
-  for (const Manual& command : program.commands) {
-    page += fmt::format(".SS {}\n{}", command.name, roff(command.summary));
-    for (const Manual::Option& option : command.options) {
-      const std::string names = escaped(fmt::format("{}", fmt::join(option.names, ", ")), "-");
-      page += fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}", names, names.empty() ? "" : " ",
-                          option.placeholder, roff(option.help));
-    }
-    page += ".PP\n.nf\n" + roff(command.footer) + ".fi\n";
+std::string man_options(const Manual& command) {
+  std::string text;
+  for (const Manual::Option& option : command.options) {
+    const std::string names = escaped(fmt::format("{}", fmt::join(option.names, ", ")), "-");
+    text += fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}", names, names.empty() ? "" : " ",
+                        option.placeholder, roff(option.help));
   }
-  return page +
-         ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nThe answer is no, or a check failed.\n"
-         ".TP\n2\nBad usage or input, too little memory, or a file that cannot be used.\n"
-         ".TP\n3\nIncomplete: interrupted, out of time, or units missing.\n";
+  return text;
+}
+
+std::string man_page(const Manual& program) {
+  std::string page =
+      fmt::format(R"roff(.TH {0} 1 "" "{0} {1}"
+.SH NAME
+{0} \- {2}
+.SH SYNOPSIS
+.B {0}
+.I command
+.RI [ options ]
+.SH DESCRIPTION
+Standard output holds the result alone. Progress, timing and notes go to standard error.
+Numbers are decimal. Rows and columns count from 0 at the top left.
+A file named \- is standard input.
+.SH OPTIONS
+.TP
+.BR \-h ", " \-\-help
+Print help; after a command, that command's
+.TP
+.B \-\-version
+Print the version
+{3}.SH COMMANDS
+)roff",
+                  program.name, version(), escaped(program.summary, "-\\"), man_options(program));
+  for (const Manual& command : program.commands)
+    page += fmt::format(".SS {}\n{}{}.PP\n.nf\n{}.fi\n", command.name, roff(command.summary),
+                        man_options(command), roff(command.footer));
+  return page + R"roff(.SH EXIT STATUS
+.TP
+0
+Done.
+.TP
+1
+The answer is no, or a check failed.
+.TP
+2
+Bad usage or input, too little memory, or a file that cannot be used.
+.TP
+3
+Incomplete: interrupted, out of time, or units missing.
+.SH ENVIRONMENT
+.TP
+.B NO_COLOR
+Turns off the colour of the progress bar.
+.SH SEE ALSO
+The full manual is in
+.IR share/doc/nqueens ,
+under the folder of the installation.
+)roff";
 }
 
 std::string bash_completion(const Manual& program) {
-  std::string commands, cases;
+  std::string commands, option_cases, value_cases;
   for (const Manual& command : program.commands) {
     commands += command.name + ' ';
-    std::vector<std::string> names;
-    for (const Manual::Option& option : command.options)
-      names.insert(names.end(), option.names.begin(), option.names.end());
-    cases += fmt::format("      {}) words='{}' ;;\n", command.name, fmt::join(names, " "));
+    option_cases += fmt::format("      {}) words='--help", command.name);
+    for (const Manual::Option& option : command.options) {
+      for (const std::string& name : option.names) {
+        option_cases += ' ' + name;
+        if (option.values.empty()) continue;
+        value_cases += fmt::format("      '{} {}') words='{}' ;;\n", command.name, name,
+                                   fmt::join(option.values, " "));
+      }
+    }
+    option_cases += "' ;;\n";
   }
   return fmt::format(R"sh(# shellcheck shell=bash
 _{0}_complete() {{
@@ -62,27 +108,42 @@ _{0}_complete() {{
   elif [[ $word == -* ]]; then
     case ${{COMP_WORDS[1]}} in
 {2}    esac
+  else
+    case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD - 1]}}" in
+{3}    esac
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }}
 complete -o default -F _{0}_complete {0}
 )sh",
-                     program.name, commands, cases);
+                     program.name, commands, option_cases, value_cases);
+}
+
+// Escaped for _arguments, and then for double quotes.
+std::string zsh_text(std::string_view text) { return escaped(escaped(text, "[]:\\"), "\"$`\\"); }
+
+std::string zsh_value(const Manual::Option& option) {
+  if (option.placeholder.empty()) return "";
+  const bool is_file = option.placeholder == "FILE" || option.placeholder == "LEDGER";
+  const std::string choices = fmt::format("({})", fmt::join(option.values, " "));
+  return fmt::format(":{}:{}", zsh_text(option.placeholder),
+                     is_file                 ? "_files"
+                     : option.values.empty() ? " "
+                                             : choices);
 }
 
 std::string zsh_completion(const Manual& program) {
-  const auto text = [](std::string_view help) { return escaped(escaped(help, "[]:\\"), "\"$`\\"); };
   std::string commands, cases;
   for (const Manual& command : program.commands) {
-    commands += fmt::format("    \"{}:{}\"\n", command.name, text(command.summary));
-    cases += fmt::format("  {}) _arguments", command.name);
+    commands += fmt::format("    \"{}:{}\"\n", command.name, zsh_text(command.summary));
+    cases += fmt::format("  {}) _arguments '--help[Print help]'", command.name);
     for (const Manual::Option& option : command.options) {
-      const std::string value =
-          option.placeholder.empty() ? "" : fmt::format(":{}:_files", text(option.placeholder));
+      if (option.names.empty()) cases += fmt::format(" \\\n    \"*{}\"", zsh_value(option));
       for (const std::string& name : option.names)
-        cases += fmt::format(" \\\n    \"*{}[{}]{}\"", name, text(option.help), value);
+        cases +=
+            fmt::format(" \\\n    \"*{}[{}]{}\"", name, zsh_text(option.help), zsh_value(option));
     }
-    cases += " \\\n    '*:argument:_files' ;;\n";
+    cases += " ;;\n";
   }
   return fmt::format(R"sh(#compdef {}
 if (( CURRENT == 2 )); then

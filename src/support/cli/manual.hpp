@@ -2,6 +2,7 @@
 // cannot drift apart.
 #pragma once
 
+#include <list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,11 +15,12 @@ struct Manual {
     std::vector<std::string> names = {};  // none for a positional argument
     std::string placeholder;              // empty for a flag
     std::string help;
+    std::vector<std::string> values = {};  // to complete from
   };
 
-  std::string name, summary, footer;
+  std::string name, summary, footer = {};
   std::vector<Option> options = {};
-  std::vector<Manual> commands = {};
+  std::list<Manual> commands = {};
 };
 
 // `kind` is "man", "bash" or "zsh".

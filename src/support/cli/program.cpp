@@ -4,7 +4,6 @@
 #include <csignal>
 #include <new>
 
-#include "support/cli/manual.hpp"
 #include "support/cli/output.hpp"
 #include "support/error.hpp"
 #include "support/version.hpp"
@@ -12,41 +11,42 @@
 namespace support::cli {
 namespace {
 
-Manual manual_of(const CLI::App& app) {
-  Manual manual{
-      .name = app.get_name(), .summary = app.get_description(), .footer = app.get_footer()};
-  for (const CLI::Option* option : app.get_options()) {
-    Manual::Option entry{.placeholder = option->get_type_name(), .help = option->get_description()};
-    for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
-    for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);
-    if (entry.names.empty()) entry.placeholder = option->get_name();
-    manual.options.push_back(entry);
-  }
-  for (const CLI::App* command : app.get_subcommands({}))
-    manual.commands.push_back(manual_of(*command));
-  return manual;
+// "-t,--threads" has two, and a positional argument none.
+std::vector<std::string> option_names(const std::string& names) {
+  if (!names.starts_with('-')) return {};
+  const std::vector<std::string_view> each = split(names, ',');
+  return {each.begin(), each.end()};
 }
 
 }  // namespace
 
 Command& Command::option(const std::string& names, const std::string& placeholder,
                          const std::string& help, Reader read, Times times) {
-  const auto read_each = [read = std::move(read)](const CLI::results_t& values) {
+  const bool named = names.starts_with('-');
+  const bool repeats = times == Times::kAny || times == Times::kAtLeastOnce;
+  const auto read_each = [read = std::move(read), names, repeats](const CLI::results_t& values) {
+    if (values.size() > 1 && !repeats)
+      refuse("{} is given {} times; give it once", split(names, ',').back(), values.size());
     for (const std::string& value : values) read(value);
     return true;
   };
   CLI::Option* option = app_->add_option(names, read_each, help)->type_name(placeholder);
   option->required(times == Times::kOnce || times == Times::kAtLeastOnce);
-  if (times == Times::kAny || times == Times::kAtLeastOnce) {
-    option->take_all();
-    // A repeated option takes one value each time, or it would swallow the positionals.
-    if (!names.starts_with('-')) option->expected(1, -1)->allow_extra_args();
-  }
+  // A repeated option takes one value each time, or it would swallow the positionals.
+  if (named || repeats) option->take_all();
+  if (!named && repeats) option->expected(1, -1)->allow_extra_args();
+  manual_->options.push_back({option_names(names), named ? placeholder : names, help});
   return *this;
 }
 
 Command& Command::flag(const std::string& names, const std::string& help, bool& value) {
   app_->add_flag(names, value, help)->disable_flag_override();
+  manual_->options.push_back({option_names(names), "", help});
+  return *this;
+}
+
+Command& Command::suggest(const std::vector<std::string_view>& words) {
+  manual_->options.back().values.assign(words.begin(), words.end());
   return *this;
 }
 
@@ -55,19 +55,22 @@ void Command::action(std::function<Exit()> run) {
 }
 
 Program::Program(const std::string& name, const std::string& summary)
-    : app_(std::make_unique<CLI::App>(summary, name)) {
-  app_->set_version_flag("--version", fmt::format("{} {}", name, version()));
+    : app_(std::make_unique<CLI::App>(summary, name)), manual_{.name = name, .summary = summary} {
+  app_->set_help_flag("-h,--help", "Print this help");
+  app_->set_version_flag("--version", fmt::format("{} {}", name, version()), "Print the version");
   app_->require_subcommand(0, 1);
-  Command(*app_, action_)
-      .option("--generate", "KIND",
-              "Print the manual page or a completion script: man, bash or zsh",
-              [this](const std::string& kind) {
-                action_ = [this, kind] {
-                  write(render(manual_of(*app_), kind));
-                  return Exit::kDone;
-                };
-              });
+  app_->get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app_->get_formatter()->label("REQUIRED", "(required)");
   app_->footer(fmt::format("Run '{} COMMAND --help' for a command's options and examples.", name));
+  const auto generate = [this](const std::string& kind) {
+    action_ = [this, kind] {
+      write(render(manual_, kind));
+      return Exit::kDone;
+    };
+  };
+  Command(*app_, manual_, action_)
+      .option("--generate", "KIND",
+              "Print the manual page or a completion script: man, bash or zsh", generate);
 }
 
 Program::~Program() = default;
@@ -76,28 +79,57 @@ Command Program::command(const std::string& name, const std::string& summary,
                          const std::vector<std::string>& examples) {
   std::string footer = examples.size() == 1 ? "Example:" : "Examples:";
   for (const std::string& example : examples) footer += "\n  " + example;
-  CLI::App* command = app_->add_subcommand(name, summary)->footer(footer);
-  command->add_flag_callback("-q,--quiet", [] { set_quiet(true); }, "No progress, timing or notes");
-  return {*command, action_};
+  manual_.commands.push_back({.name = name, .summary = summary, .footer = footer});
+  CLI::App* app = app_->add_subcommand(name, summary)->footer(footer)->group("Commands");
+  Command command(*app, manual_.commands.back(), action_);
+  return command.flag("-q,--quiet", "No progress, timing or notes", quiet_);
 }
 
-Exit Program::parse_and_act(int argc, const char* const* argv) {
-  const auto help_command = [this] {
-    const auto chosen = app_->get_subcommands();
-    return app_->get_name() + (chosen.empty() ? "" : " " + chosen.front()->get_name()) + " --help";
-  };
+void Program::refuse_usage(const std::string& problem) const {
+  const auto chosen = app_->get_subcommands();
+  refuse("{}; see '{}{} --help'", problem, manual_.name,
+         chosen.empty() ? "" : " " + chosen.front()->get_name());
+}
+
+// A mistyped name throws off all that follows it, so it is the fault to report.
+void Program::refuse_strays() const {
+  const auto chosen = app_->get_subcommands();
+  for (const std::string& stray : app_->remaining())
+    refuse_usage(stray.starts_with('-') ? quote(stray) + " must follow a command that takes it"
+                                        : "unknown command " + quote(stray));
+  for (const std::string& stray : app_->remaining(/*recurse=*/true))
+    if (stray != "--")
+      refuse_usage(fmt::format("{} takes no {} {}", chosen.front()->get_name(),
+                               stray.starts_with('-') ? "option" : "further argument",
+                               quote(stray)));
+}
+
+Exit Program::parse_and_act(std::vector<std::string> arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
   try {
-    app_->parse(argc, argv);
+    app_->parse(std::vector(arguments.rbegin(), arguments.rend()));  // as CLI11 wants them
   } catch (const CLI::CallForVersion&) {
     print("{}\n", app_->version());
     return Exit::kDone;
   } catch (const CLI::Success&) {
     write(app_->help());
     return Exit::kDone;
+  } catch (const CLI::ArgumentMismatch& problem) {
+    const std::string& last = arguments.back();
+    const bool lacks_value = std::string_view(problem.what()).ends_with("missing");
+    refuse_usage(lacks_value ? last + " needs a value" : problem.what());
   } catch (const CLI::ParseError& problem) {
-    refuse("{}; see '{}'", problem.what(), help_command());
+    refuse_strays();
+    refuse_usage(problem.what());
+  } catch (const std::invalid_argument&) {
+    refuse_strays();
+    throw;
   }
-  if (!action_) refuse("no command given; see '{}'", help_command());
+  if (!action_) refuse_usage("no command given");
+  set_quiet(quiet_);
   return action_();
 }
 
@@ -107,7 +139,7 @@ int Program::run(int argc, const char* const* argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   set_program_name(app_->get_name());
   try {
-    const Exit exit = parse_and_act(argc, argv);
+    const Exit exit = parse_and_act({argv + 1, argv + argc});
     flush();
     return static_cast<int>(exit);
   } catch (const ReaderGone&) {

@@ -2,10 +2,15 @@
 // every value arrives as text, for the readers in support/parse.hpp.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "support/cli/manual.hpp"
+#include "support/parse.hpp"
 
 namespace CLI {
 class App;
@@ -22,22 +27,52 @@ enum class Exit {
 
 enum class Times { kOptional, kOnce, kAny, kAtLeastOnce };
 
+struct Range {
+  std::uint64_t least = 0, most = UINT64_MAX;
+};
+
 class Command {
  public:
   using Reader = std::function<void(const std::string&)>;
 
-  Command(CLI::App& app, std::function<Exit()>& action) : app_(&app), action_(&action) {}
-
-  // `names` is "-t,--threads" for an option and "N" for a positional argument.
+  // `names` is "-t,--threads" for an option. A positional argument has a name such as "N", and
+  // no placeholder.
   Command& option(const std::string& names, const std::string& placeholder, const std::string& help,
                   Reader read, Times times = Times::kOptional);
   Command& flag(const std::string& names, const std::string& help, bool& value);
+
+  // Options that only store their value. The target, which may be a std::optional, must outlive
+  // the parsing.
+  template <class Target>
+  Command& text(const std::string& names, const std::string& placeholder, const std::string& help,
+                Target& target, Times times = Times::kOptional) {
+    const auto read = [&target](const std::string& value) { target = value; };
+    return option(names, placeholder, help, read, times);
+  }
+
+  template <class Target>
+  Command& number(const std::string& names, const std::string& placeholder, const std::string& help,
+                  Target& target, Range range, Times times = Times::kOptional) {
+    const auto read = [&target, range,
+                       name = names.substr(names.rfind(',') + 1)](const std::string& value) {
+      target = parse_number(value, name, range.least, range.most);
+    };
+    return option(names, placeholder, help, read, times);
+  }
+
+  // Has shells complete the last option's value from these words.
+  Command& suggest(const std::vector<std::string_view>& words);
 
   // What the command does. An exception becomes one line on standard error, and exit 2.
   void action(std::function<Exit()> run);
 
  private:
+  friend class Program;
+  Command(CLI::App& app, Manual& manual, std::function<Exit()>& action)
+      : app_(&app), manual_(&manual), action_(&action) {}
+
   CLI::App* app_;
+  Manual* manual_;
   std::function<Exit()>* action_;
 };
 
@@ -53,10 +88,14 @@ class Program {
   int run(int argc, const char* const* argv);
 
  private:
-  Exit parse_and_act(int argc, const char* const* argv);
+  Exit parse_and_act(std::vector<std::string> arguments);
+  void refuse_strays() const;
+  [[noreturn]] void refuse_usage(const std::string& problem) const;
 
   std::unique_ptr<CLI::App> app_;
+  Manual manual_;
   std::function<Exit()> action_;
+  bool quiet_ = false;
 };
 
 }  // namespace support::cli

@@ -66,7 +66,8 @@ TEST(Records, RefuseDamagedJson) {
 }
 
 TEST(Records, RefuseOversizedOnes) {
-  expect_damaged("{" + std::string(kMaxLineBytes, ' '), "too long");
+  expect_damaged("{" + std::string(kMaxLineBytes, ' '),
+                 "line 1: the line is longer than the limit of 64 KiB");
   expect_damaged(format_record({}, 0, {Cells(kMaxRecordMoves + 1)}), "the limit is 2048");
   std::string psq = "Piskvorky 15x15, 11:11, 0\n";
   for (std::size_t i = 0; i <= kMaxRecordMoves; ++i) psq += "1,1,0\n";

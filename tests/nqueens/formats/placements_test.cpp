@@ -1,10 +1,10 @@
 #include "nqueens/formats/placements.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <sstream>
 
-#include "nqueens/formats/lines.hpp"
 #include "nqueens/formats/render.hpp"
 #include "nqueens/formats/svg.hpp"
 #include "nqueens/solutions.hpp"
@@ -62,23 +62,6 @@ TEST(Placements, AreRefusedIfMalformed) {
   EXPECT_THAT(outcome(".Q..\n...Q\n"), HasSubstr("line 2: the board ends after 2 of its 4"));
   EXPECT_THAT(outcome(".Q..\n0\n"), HasSubstr("line 1: the board ends after 1"));
   EXPECT_THAT(outcome("{\"n\":1}"), HasSubstr("JSON"));
-}
-
-TEST(LineReader, JoinsAcrossItsBuffer) {
-  for (std::size_t length = 65533; length <= 65537; ++length) {
-    std::istringstream input(std::string(length, 'a') + "\r\nb");
-    LineReader reader(input, "file", 65537);
-    ASSERT_TRUE(reader.next());
-    EXPECT_EQ(reader.line().size(), length);
-    ASSERT_TRUE(reader.next());
-    EXPECT_EQ(reader.line(), "b");
-    EXPECT_FALSE(reader.next());
-  }
-}
-
-TEST(LineReader, RefusesALineOverItsLimit) {
-  std::istringstream input("12345\n");
-  EXPECT_THROW(LineReader(input, "file", 4).next(), std::invalid_argument);
 }
 
 TEST(Svg, ShowsQueensAndConstraintsOnTheirSquares) {

@@ -104,13 +104,13 @@ TEST(CheckCommand, NamesTheFirstClash) {
   expect_refused("nqueens check /", "cannot read");
 }
 
-TEST(Constraints, ComeFromOptionsAndFilesTogether) {
+TEST(ConstraintOptions, ComeFromOptionsAndFilesTogether) {
   expect_output("nqueens count 8 --place 0,3", "18\n");
   expect_output("nqueens count --block 0,0 8 --block 0,1", "80\n");
   expect_output("nqueens count --board - --block 0,1", "80\n", 0, "n = 8\nblocks = [[1,1]]");
 }
 
-TEST(Constraints, ThatConflictGiveZeroAndANote) {
+TEST(ConstraintOptions, ThatConflictGiveZeroAndANote) {
   const harness::Outcome outcome = run("nqueens count 8 --place 5,5 --place 2,2");
   EXPECT_EQ(outcome.out, "0\n");
   EXPECT_EQ(outcome.exit, 0);
@@ -119,7 +119,7 @@ TEST(Constraints, ThatConflictGiveZeroAndANote) {
   expect_output("nqueens count 8 --place 0,0 --place 0,0 -q 2>&1", "4\n");
 }
 
-TEST(Constraints, AreRefusedIfMalformed) {
+TEST(ConstraintOptions, AreRefusedIfMalformed) {
   expect_refused("nqueens list 8 --place 3", "ROW,COLUMN");
   expect_refused("nqueens list 8 --block 1,-1", "column of --block");
   expect_refused("nqueens list 8 --place 8,0 --place 8,1", "off a board");

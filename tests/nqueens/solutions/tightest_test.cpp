@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "nqueens/backtrack/tightest_search.hpp"
+#include "nqueens/black_rows.hpp"
 #include "nqueens/solutions/boards.hpp"
 #include "nqueens/solutions/gather.hpp"
 
@@ -68,7 +69,7 @@ TEST(Tightest, Stops) {
 
 TEST(Tightest, SuitsLargeAndTightBoardsOnly) {
   EXPECT_TRUE(suits_tightest(Board(33).block(0, 0)));
-  EXPECT_FALSE(suits_tightest(Board(20).set_black_rows(0x7a079)));
+  EXPECT_FALSE(suits_tightest(with_black_rows(Board(20), 0x7a079)));
   EXPECT_TRUE(suits_tightest(planted_board(1, 28, 20)));
   for (int size = 0; size <= 32; ++size) EXPECT_FALSE(suits_tightest(Board(size))) << size;
   EXPECT_TRUE(suits_tightest(planted_board(1, 18, 55)));

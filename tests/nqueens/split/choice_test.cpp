@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "nqueens/black_rows.hpp"
 #include "nqueens/run/solvers.hpp"
 
 namespace nqueens {
@@ -18,7 +19,7 @@ TEST(Auto, TakesSplitWhileTheBoardIsMostlyOpen) {
   const auto choice = [](const Board& board) { return choose_solver("auto", board).name; };
   EXPECT_EQ(choice(Board(20)), "split");
   EXPECT_EQ(choice(Board(20).place(0, 3).place(4, 12)), "split");
-  EXPECT_EQ(choice(Board(21).set_black_rows(0x1997c2)), "split");
+  EXPECT_EQ(choice(with_black_rows(Board(21), 0x1997c2)), "split");
   EXPECT_EQ(choice(thinned(20, 2)), "split");
   EXPECT_EQ(choice(thinned(20, 3)), "vector");
   EXPECT_EQ(choice(thinned(20, 8)), "tightest");

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "harness/each_isa.hpp"
+#include "nqueens/black_rows.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/split/recount.hpp"
@@ -37,7 +38,7 @@ TEST_P(Split, CountsSingleRowSets) {
   };
   for (const RowSet set : {RowSet{12, 0xa4d, 46}, RowSet{13, 0x11ad, 74}, RowSet{16, 0x187b, 836},
                            RowSet{20, 0x7a079, 496624}, RowSet{21, 0x1997c2, 1873520}})
-    EXPECT_EQ(total(*make_split_plan(Board(set.n).set_black_rows(set.rows), GetParam())),
+    EXPECT_EQ(total(*make_split_plan(with_black_rows(Board(set.n), set.rows), GetParam())),
               set.solutions);
 }
 
@@ -62,7 +63,7 @@ TEST_P(Split, MatchesBacktrackingOnLargeThinBoards) {
       for (int column = 0; column < n; ++column)
         if (column != queens[row] && random() % n >= 7) board.block(row, column);
     }
-    board.set_black_rows(black_rows);
+    board = with_black_rows(board, black_rows);
     const auto expected = static_cast<std::uint64_t>(*count(board, {.solver = "tightest"}).count);
     ASSERT_GT(expected, 0U);
     EXPECT_EQ(total(*make_split_plan(board, GetParam())), expected) << n;

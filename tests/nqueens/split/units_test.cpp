@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "nqueens/black_rows.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/split/split.hpp"
 #include "nqueens/split/walks.hpp"
@@ -105,7 +106,7 @@ TEST(SplitUnits, KeepTheirNumbers) {
   EXPECT_EQ(Walks(Board(19)).size(), 5618U);
   EXPECT_EQ(Walks(Board(24)).size(), 28968U);
   EXPECT_EQ(Walks(Board(20).block(0, 0)).size(), 3280U);
-  EXPECT_EQ(Walks(Board(20).set_black_rows(0x7a079)).size(), 1U);
+  EXPECT_EQ(Walks(with_black_rows(Board(20), 0x7a079)).size(), 1U);
 }
 
 // An audit trusts the walks, so a lost or doubled one must show here.

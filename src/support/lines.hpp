@@ -10,7 +10,7 @@
 
 #include "support/error.hpp"
 
-namespace nqueens {
+namespace support {
 
 // Calls `read` with the file, or for "-" with standard input, and the name that messages give it.
 void with_input(const std::string& path,
@@ -25,6 +25,16 @@ struct Origin {
   [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) const {
     support::refuse("{}, line {}: {}", name, line,
                     fmt::format(message, std::forward<Args>(args)...));
+  }
+
+  // Calls `parse`, and names this place in any refusal of it.
+  template <class Parse>
+  auto locate(Parse parse) const {
+    try {
+      return parse();
+    } catch (const std::invalid_argument& problem) {
+      refuse("{}", problem.what());
+    }
   }
 };
 
@@ -52,7 +62,10 @@ class LineReader {
   bool after_return_ = false;
 };
 
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
+// The last ends a file on DOS.
+constexpr bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a';
+}
 constexpr bool is_digit(char c) { return '0' <= c && c <= '9'; }
 
 std::string_view trimmed(std::string_view text);
@@ -60,4 +73,4 @@ std::string_view trimmed(std::string_view text);
 // The first character of some text, with all of its UTF-8 bytes.
 std::string_view first_character(std::string_view text);
 
-}  // namespace nqueens
+}  // namespace support

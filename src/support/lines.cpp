@@ -1,4 +1,4 @@
-#include "nqueens/formats/lines.hpp"
+#include "support/lines.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -8,15 +8,15 @@
 
 #include "support/format.hpp"
 
-namespace nqueens {
+namespace support {
 
 void with_input(const std::string& path,
                 const std::function<void(std::istream&, const std::string& name)>& read) {
   if (path == "-") return read(std::cin, "standard input");
-  const std::string name = support::quote(path);
+  const std::string name = quote(path);
   std::ifstream file(path, std::ios::binary);
   if (file) file.peek();  // a folder opens, and fails only when read
-  if (file.fail()) support::refuse("cannot read {}: {}", name, std::strerror(errno));
+  if (file.fail()) refuse("cannot read {}: {}", name, std::strerror(errno));
   read(file, name);
 }
 
@@ -25,7 +25,7 @@ LineReader::LineReader(std::istream& input, std::string_view name, std::size_t l
 
 bool LineReader::refill() {
   input_.read(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
-  if (input_.bad()) support::refuse("cannot read {}: {}", origin_.name, std::strerror(errno));
+  if (input_.bad()) refuse("cannot read {}: {}", origin_.name, std::strerror(errno));
   unread_ = {buffer_.data(), static_cast<std::size_t>(input_.gcount())};
   return !unread_.empty();
 }
@@ -39,8 +39,7 @@ bool LineReader::next() {
     const auto is_end = [](char c) { return c == '\n' || c == '\r' || c == '\0'; };
     const std::size_t length = std::ranges::find_if(unread_, is_end) - unread_.begin();
     if (line_.size() + length > longest_line_)
-      origin_.refuse("the line is longer than the limit of {}",
-                     support::format_bytes(longest_line_));
+      origin_.refuse("the line is longer than the limit of {}", format_bytes(longest_line_));
     line_ += unread_.substr(0, length);
     unread_.remove_prefix(length);
     ended = !unread_.empty();
@@ -74,4 +73,4 @@ std::string_view first_character(std::string_view text) {
   return text.substr(0, length);
 }
 
-}  // namespace nqueens
+}  // namespace support

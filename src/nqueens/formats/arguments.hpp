@@ -1,0 +1,18 @@
+// Sizes and squares as users type them. Both readers refuse all else.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "nqueens/formats/puzzle.hpp"
+
+namespace nqueens {
+
+// From "N" or "A..B": the first size, and the last if it is a range.
+std::pair<int, std::optional<int>> parse_sizes(std::string_view text);
+
+// From "ROW,COLUMN". Messages name the `option`.
+Square parse_square(std::string_view text, std::string_view option);
+
+}  // namespace nqueens

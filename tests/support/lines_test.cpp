@@ -1,0 +1,28 @@
+#include "support/lines.hpp"
+
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+namespace support {
+namespace {
+
+TEST(LineReader, JoinsAcrossItsBuffer) {
+  for (std::size_t length = 65533; length <= 65537; ++length) {
+    std::istringstream input(std::string(length, 'a') + "\r\nb");
+    LineReader reader(input, "file", 65537);
+    ASSERT_TRUE(reader.next());
+    EXPECT_EQ(reader.line().size(), length);
+    ASSERT_TRUE(reader.next());
+    EXPECT_EQ(reader.line(), "b");
+    EXPECT_FALSE(reader.next());
+  }
+}
+
+TEST(LineReader, RefusesALineOverItsLimit) {
+  std::istringstream input("12345\n");
+  EXPECT_THROW(LineReader(input, "file", 4).next(), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace support

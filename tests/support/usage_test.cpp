@@ -1,0 +1,57 @@
+// What a newcomer meets first: help, mistakes on the command line, and completion.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "harness/process.hpp"
+
+namespace {
+
+using harness::expect_refused;
+using harness::run;
+using testing::HasSubstr;
+
+TEST(Usage, AMistakeIsNamed) {
+  expect_refused("nqueens", "no command given; see 'nqueens --help'");
+  expect_refused("nqueens cuont 8", "unknown command 'cuont'");
+  expect_refused("nqueens -q count 8", "'-q' must follow a command");
+  expect_refused("nqueens count 8 9", "count takes no further argument '9'");
+  expect_refused("nqueens count --slover split 8",
+                 "no option '--slover'; see 'nqueens count --help'");
+  expect_refused("nqueens count 8 -t", "-t needs a value");
+  expect_refused("nqueens count 8 -t 1 -t 2", "--threads is given 2 times");
+  expect_refused("inarow replay", "--game is required");
+}
+
+TEST(Usage, HelpIsACommandToo) {
+  EXPECT_EQ(run("inarow help").out, run("inarow --help").out);
+  EXPECT_THAT(run("nqueens help count").out, HasSubstr("--ledger"));
+}
+
+TEST(Usage, EveryCommandHasHelpWithAnExample) {
+  for (const std::string program : {"nqueens", "inarow"}) {
+    const std::string commands = run(program + " --generate man | sed -n 's/^.SS //p'").out;
+    ASSERT_THAT(commands, HasSubstr("verify\n"));
+    std::istringstream names(commands);
+    for (std::string name; names >> name;) {
+      const std::string command = fmt::format("{} {}", program, name);
+      const std::string help = run(command + " --help").out;
+      EXPECT_THAT(help.substr(std::min(help.find("Example"), help.size())), HasSubstr(command));
+    }
+  }
+}
+
+TEST(Usage, BashCompletesCommandsOptionsAndValues) {
+  const auto complete = [](const std::string& words) {
+    return run("source <(nqueens --generate bash); COMP_WORDS=(nqueens " + words +
+               "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _nqueens_complete; echo ${COMPREPLY[@]}")
+        .out;
+  };
+  EXPECT_EQ(complete("c"), "count check\n");
+  EXPECT_EQ(complete("count --le"), "--ledger\n");
+  EXPECT_EQ(complete("count --isa av"), "avx512 avx2\n");
+  EXPECT_EQ(complete("solve --solver ''"), "auto tightest\n");
+}
+
+}  // namespace
