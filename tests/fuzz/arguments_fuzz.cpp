@@ -1,26 +1,39 @@
-#include <cstddef>
-#include <cstdint>
-#include <stdexcept>
-#include <string_view>
+// Every reader of what users type on a command line, or into `inarow play`.
+#include "nqueens/formats/arguments.hpp"
 
+#include <algorithm>
+
+#include "fuzz/target.hpp"
+#include "inarow/settings.hpp"
+#include "nqueens/decimal.hpp"
 #include "nqueens/run/shard.hpp"
 #include "support/parse.hpp"
 
-// The first byte picks the reader.
-extern "C" int LLVMFuzzerTestOneInput(  // NOLINT(readability-identifier-naming)
-    const std::uint8_t* data, std::size_t size) {
-  if (size == 0) return 0;
-  const std::string_view text(reinterpret_cast<const char*>(data) + 1, size - 1);
-  try {
-    switch (data[0] % 5) {
-      case 0: support::parse_number(text, "N", 0, 32); break;
-      case 1: support::parse_hex(text, "rows"); break;
-      case 2: support::parse_duration(text, "time"); break;
-      case 3: support::parse_bytes(text, "size"); break;
-      default: nqueens::parse_shard(text); break;
-    }
-  } catch (const std::invalid_argument&) {
-    return 0;
-  }
-  return 0;
+void fuzz(const std::string& input) {
+  using namespace nqueens;
+
+  // The two readers of decimals are written apart, and must agree.
+  const auto number = accepted([&] { return support::parse_number(input, "N", 0, UINT64_MAX); });
+  const auto count = read_count(input);
+  require(count && *count <= UINT64_MAX ? number == count : !number);
+  if (count) require(input.ends_with(to_string(*count)));
+
+  if (const auto rows = accepted([&] { return support::parse_hex(input, "rows"); }))
+    require(*rows == std::stoull(input, nullptr, 16));
+  if (const auto seconds = accepted([&] { return support::parse_duration(input, "time"); }))
+    require(0 < *seconds && *seconds < 1e9);
+  if (const auto bytes = accepted([&] { return support::parse_bytes(input, "size"); }))
+    require(0 < *bytes && *bytes <= std::uint64_t{1} << 62);
+  if (const auto shard = accepted([&] { return parse_shard(input); }))
+    require(shard->index < shard->count && shard->count <= kMaxUnits);
+  if (const auto sizes = accepted([&] { return parse_sizes(input); }))
+    require(Board(sizes->first).size() <= Board(sizes->second.value_or(sizes->first)).size());
+  if (const auto square = accepted([&] { return parse_square(input, "--block"); }))
+    require(!Board(Board::kMaxSize).block(square->row, square->column).is_open());
+
+  if (const auto rules = accepted([&] { return inarow::parse_size(input); }))
+    require(inarow::checked(*rules) == *rules);
+  if (const auto policy = accepted([&] { return inarow::parse_policy(input); }))
+    require(name_of(*policy).size() == input.size());
+  if (const auto cell = inarow::parse_cell(input)) require(std::min(cell->row, cell->column) >= 0);
 }

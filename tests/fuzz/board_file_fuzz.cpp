@@ -1,20 +1,22 @@
-#include <cstdint>
-#include <sstream>
-#include <stdexcept>
-
+// Text grids and CSPLib files.
 #include "nqueens/formats/board_file.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::istringstream input(std::string(data, data + size));
-  nqueens::Puzzle puzzle;
-  try {
-    puzzle = nqueens::read_board_file(input, "input");
-  } catch (const std::invalid_argument&) {
-    return 0;
-  }
-  // What the reader accepts must make a board.
-  puzzle.board();
-  puzzle.conflict();
-  return 0;
+#include <sstream>
+
+#include "fuzz/target.hpp"
+
+namespace {
+
+std::optional<nqueens::Board> read_board(const std::string& text) {
+  std::istringstream file(text);
+  const auto puzzle = accepted([&] { return nqueens::read_board_file(file, "input"); });
+  if (!puzzle) return std::nullopt;
+  puzzle->conflict();
+  return puzzle->board();  // what the reader accepts must make one
+}
+
+}  // namespace
+
+void fuzz(const std::string& input) {
+  require(read_board(input) == read_board(as_saved_on_windows(input)));
 }

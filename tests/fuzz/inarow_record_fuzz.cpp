@@ -1,19 +1,46 @@
-#include <cstdint>
+// JSON Lines and .psq, and both detectors on the moves that they hold.
 #include <sstream>
-#include <stdexcept>
 
+#include "fuzz/target.hpp"
+#include "inarow/detector.hpp"
+#include "inarow/records/json_record.hpp"
 #include "inarow/records/judge.hpp"
-#include "inarow/records/record.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::istringstream input(std::string(data, data + size));
-  try {
-    inarow::read_records(input, "input", {}, [](const inarow::Record& record) {
-      inarow::judge(record.rules, record.cells);
-    });
-  } catch (const std::invalid_argument&) {
-    return 0;
+namespace {
+
+using namespace inarow;
+
+void compare_detectors(const Record& record) {
+  const auto fast = make_fast_detector(record.rules);
+  const auto reference = make_reference_detector(record.rules);
+  for (const Cell move : record.cells) require(fast->play(move) == reference->play(move));
+  require(fast->line() == reference->line());
+}
+
+// The games, as this release would write them.
+std::optional<std::string> rewrite(const std::string& text) {
+  std::vector<Record> records;
+  const auto read = [&] {
+    std::istringstream file(text);
+    read_records(file, "input", {}, [&](const Record& record) { records.push_back(record); });
+    return true;
+  };
+  if (!accepted(read)) return std::nullopt;
+
+  std::string lines;
+  for (const Record& record : records) {
+    compare_detectors(record);
+    const Game game{record.cells, judge(record.rules, record.cells).result};
+    const std::string line = format_record({record.rules}, record.line, game);
+    const Record again = parse_json_record(line);
+    require(again.rules == record.rules && Game{again.cells, *again.stated_result} == game);
+    lines += line;
   }
-  return 0;
+  return lines;
+}
+
+}  // namespace
+
+void fuzz(const std::string& input) {
+  require(rewrite(input) == rewrite(as_saved_on_windows(input)));
 }

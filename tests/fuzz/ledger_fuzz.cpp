@@ -1,38 +1,47 @@
-#include <cstddef>
-#include <cstdint>
-#include <sstream>
-#include <stdexcept>
-#include <string>
-
+// Ledgers. Random bytes never pass a checksum, so the parsers behind it get them sealed too.
 #include "nqueens/ledger/ledger.hpp"
+
+#include <set>
+#include <sstream>
+
+#include "fuzz/target.hpp"
 #include "support/parse.hpp"
 
 namespace {
 
-void try_to_read(const std::string& content) {
-  std::istringstream in(content);
-  try {
-    nqueens::ledger::Ledger().read(in, "input");
-  } catch (const std::invalid_argument&) {
-    return;  // a refusal is a right answer
-  }
+using namespace nqueens;
+using namespace nqueens::ledger;
+
+std::optional<Count> read_sum(const std::string& text) {
+  return accepted([&] {
+    std::istringstream file(text);
+    Ledger ledger;
+    ledger.read(file, "input");
+
+    Count sum = 0;
+    std::set<Unit> units;
+    for (const Entry& entry : ledger.entries()) {
+      require(entry.unit < ledger.problem().units && units.insert(entry.unit).second);
+      // `merge -o` writes it again.
+      const auto copy = parse_record(record_text(entry.record()));
+      require(copy && copy->unit == entry.unit && copy->subtotal == entry.subtotal);
+      sum += entry.subtotal;
+    }
+    require(sum == ledger.tally().sum);
+    require(ledger.is_complete() == (units.size() == ledger.problem().units));
+    return sum;
+  });
 }
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace nqueens::ledger;
-  const std::string input(reinterpret_cast<const char*>(data), size);
-  try_to_read(input);
+void fuzz(const std::string& input) {
+  require(read_sum(input) == read_sum(as_saved_on_windows(input)));
+  read_sum(first_line() + '\n' + Seal().close(input));
 
-  // Random bytes never pass a checksum, so the parsers behind it get them sealed too.
-  try_to_read(first_line() + '\n' + Seal().close(input));
-  const Problem problem{
-      .board = nqueens::Board(8), .solver = "bitmask", .plan_version = 1, .units = 4};
+  const Problem problem{.board = Board(8), .solver = "bitmask", .plan_version = 1, .units = 4};
   const Seal seal(problem);
   std::string sealed = header(problem);
   for (const std::string_view line : support::split(input, '\n')) sealed += seal.close(line);
-  try_to_read(sealed);
-  return 0;
+  read_sum(sealed);
 }

@@ -1,16 +1,29 @@
-#include <cstdint>
-#include <sstream>
-#include <stdexcept>
-
+// What `nqueens check` reads.
 #include "nqueens/formats/placements.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::istringstream input(std::string(data, data + size));
-  try {
-    nqueens::check_placements(input, "input");
-  } catch (const std::invalid_argument&) {
-    return 0;
-  }
-  return 0;
+#include <sstream>
+#include <tuple>
+
+#include "fuzz/target.hpp"
+
+namespace {
+
+auto inspect(const std::string& text) {
+  return accepted([&] {
+    std::istringstream file(text);
+    const auto [placements, first_fault] = nqueens::check_placements(file, "input");
+    const nqueens::Fault fault = first_fault.value_or(nqueens::Fault());
+    if (!fault.queens.empty()) {
+      const nqueens::Square first = fault.queens.at(0), second = fault.queens.at(1);
+      const int down = second.row - first.row, across = std::abs(second.column - first.column);
+      require(first != second && (down == 0 || across == 0 || down == across));
+    }
+    return std::tuple(placements, fault.line, fault.reason);
+  });
+}
+
+}  // namespace
+
+void fuzz(const std::string& input) {
+  require(inspect(input) == inspect(as_saved_on_windows(input)));
 }
