@@ -1,35 +1,20 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-add_library(test_harness STATIC)
-nqueens_sources(test_harness harness)
-target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(test_harness PRIVATE
-                           PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} nqueens/*)
+add_executable(all_tests)
+nqueens_sources(all_tests api harness inarow/library inarow/program support ${areas})
+nqueens_precompile(all_tests <filesystem> <random> <gmock/gmock.h>)
+target_include_directories(all_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(all_tests PRIVATE PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                            TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_harness PUBLIC GTest::gmock GTest::gtest_main nqueens_support)
+# Test code needs no tuning, and builds twice as fast without it.
+target_compile_options(all_tests PRIVATE -O0)
+target_link_libraries(all_tests PRIVATE nqueens inarow nqueens_support nlohmann_json::nlohmann_json
+                      GTest::gmock GTest::gtest_main)
+add_dependencies(all_tests nqueens_program inarow_program)
+gtest_discover_tests(all_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
-# Makes the test program NAME from the folders that follow.
-function(nqueens_tests name)
-  add_executable(${name})
-  nqueens_sources(${name} ${ARGN})
-  # Test code needs no tuning, and builds twice as fast without it.
-  target_compile_options(${name} PRIVATE -O1)
-  target_link_libraries(${name} PRIVATE test_harness)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-endfunction()
-
-nqueens_tests(support_tests support)
-
-# One program per folder of nqueens/.
-file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/nqueens nqueens/*)
-foreach(area IN LISTS areas)
-  nqueens_tests(${area}_tests nqueens/${area})
-  target_link_libraries(${area}_tests PRIVATE nqueens)
-  add_dependencies(${area}_tests nqueens_program)
-endforeach()
-
-add_subdirectory(inarow)
 add_subdirectory(fuzz)
 
 set(README ${PROJECT_SOURCE_DIR}/README.md)

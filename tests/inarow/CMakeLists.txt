@@ -1,3 +1,0 @@
-nqueens_tests(inarow_tests library program)
-target_link_libraries(inarow_tests PRIVATE inarow nlohmann_json::nlohmann_json)
-add_dependencies(inarow_tests inarow_program)
