@@ -88,6 +88,14 @@ TEST(Psq, ReadsColumnsFirstAndIgnoresWhatFollowsTheMoves) {
   }
 }
 
+TEST(Psq, CountsFromOneSoThatZeroIsOffTheBoard) {
+  for (const std::string move : {"0,1,0", "1,0,0", "16,1,0", "1,16,0", "-2147483648,1,0"}) {
+    const Record record = read("Piskvorky 15x15\n" + move).at(0);
+    EXPECT_EQ(judge(record.rules, record.cells).fault, "off the board") << move;
+  }
+  EXPECT_EQ(read("Piskvorky 15x15\n1,15,0").at(0).cells, (Cells{{14, 0}}));
+}
+
 TEST(Psq, RefusesDamagedMoves) {
   const std::string start = "Piskvorky 15x15, 11:11, 0\n8,8,0\n";
   for (const char* move : {"9,7", "9,", "9,x,0", "9;7;0", "99999999999,1,0", "9,7,0,0"})

@@ -64,6 +64,13 @@ TEST_F(Audit, IsIncompleteWithoutTimeOrRecords) {
   expect("nqueens audit empty", 3, "", "no records");
 }
 
+TEST_F(Audit, RefusesAPlanOfOtherUnitsThanItsOwn) {
+  Problem shorter = eight_queens();
+  shorter.units = 3;
+  forge("q", shorter, {8, 16, 32});
+  expect_refused("nqueens audit q", "with 3 units, not plan 1 with 4");
+}
+
 TEST_F(Audit, RefusesBadInput) {
   forge("q", eight_queens(), {8});
   expect_refused("nqueens audit q --unit 4", "no unit 4");

@@ -81,6 +81,13 @@ TEST(Reading, NoFlippedBitChangesASubtotal) {
   }
 }
 
+// With fewer units, a part of the total would pass for all of it.
+TEST(Reading, RefusesAProblemLineThatFailsItsChecksum) {
+  EXPECT_THAT(
+      [] { parse(replaced(header(eight_queens()), "units=4", "units=3")); },
+      testing::ThrowsMessage<std::invalid_argument>(HasSubstr("line 2: the header is damaged")));
+}
+
 TEST(Reading, DoesNotBelieveARecordFromAnotherProblem) {
   Problem other = eight_queens();
   other.board.block(0, 0);
