@@ -51,7 +51,7 @@ A file named \- is standard input.
 .SH OPTIONS
 .TP
 .BR \-h ", " \-\-help
-Print help; after a command, that command's
+Print help on the program, or on the command before it
 .TP
 .B \-\-version
 Print the version

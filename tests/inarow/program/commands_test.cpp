@@ -96,7 +96,7 @@ TEST(InarowReplay, ShowsTheRecordedGame) {
 }
 
 TEST(InarowJudge, AppliesTheRuleToPsq) {
-  const std::string command = "inarow judge " + harness::fixture("inarow/data/overline.psq");
+  const std::string command = "inarow judge '" + harness::fixture("inarow/data/overline.psq") + "'";
   const json freestyle = json_of(command);
   EXPECT_EQ(freestyle["result"], "first");
   EXPECT_EQ(freestyle["ply"], 11);
