@@ -43,7 +43,7 @@ void time_vector_kernel(benchmark::State& state, const support::Isa& isa) {
 }
 
 template <class Function, class... Args>
-benchmark::internal::Benchmark* add_case(const std::string& name, Function function, Args... args) {
+auto* add_case(const std::string& name, Function function, Args... args) {
   return benchmark::RegisterBenchmark(name.c_str(), function, args...)
       ->Unit(benchmark::kMillisecond);
 }

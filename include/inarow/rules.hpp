@@ -15,7 +15,7 @@ enum class Rule {
 struct Rules {
   int width = 3;
   int height = 3;
-  int k = 3;
+  int k = 3;  ///< stones in a row to win; unlike the program's -k, it does not follow the size
   Rule rule = Rule::kFreestyle;
 
   friend bool operator==(const Rules&, const Rules&) = default;

@@ -15,15 +15,17 @@ class Board {
   explicit Board(int size);
 
   /// Forbids a square.
-  Board& block(int row, int column);
+  Board& block(int row, int column) &;
+  Board block(int row, int column) && { return block(row, column); }
 
   /// Demands a queen on a square, by forbidding every square that it attacks.
-  Board& place(int row, int column);
+  Board& place(int row, int column) &;
+  Board place(int row, int column) && { return place(row, column); }
 
   int size() const { return size_; }
 
-  /// The allowed squares of a row: bit c is column c.
-  std::uint64_t allowed(int row) const { return allowed_.at(row); }
+  /// The allowed squares of a row: bit c is column c. A row off the board has none.
+  std::uint64_t allowed(int row) const { return 0 <= row && row < kMaxSize ? allowed_[row] : 0; }
 
   bool is_open() const { return *this == Board(size_); }
 

@@ -23,13 +23,13 @@ Board::Board(int size) : size_(size) {
   std::fill_n(allowed_.begin(), size, first_bits(size));
 }
 
-Board& Board::block(int row, int column) {
+Board& Board::block(int row, int column) & {
   require_square(size_, row, column);
   allowed_[row] &= ~bit(column);
   return *this;
 }
 
-Board& Board::place(int row, int column) {
+Board& Board::place(int row, int column) & {
   require_square(size_, row, column);
   const std::uint64_t queen = bit(column);
   for (int other = 0; other < size_; ++other) {

@@ -1,6 +1,8 @@
 nqueens_library(nqueens_support .)
 target_compile_definitions(nqueens_support PRIVATE NQUEENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nqueens_support PUBLIC TBB::tbb hwy::hwy fmt::fmt Threads::Threads)
+# The namespace gets a longer name in the object files, where a user's own `support` would clash.
+target_compile_definitions(nqueens_support PUBLIC $<BUILD_INTERFACE:support=nqueens_support>)
 
 if(NQUEENS_BUILD_PROGRAMS)
   find_package(CLI11 CONFIG REQUIRED)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
@@ -20,14 +21,23 @@ void with_input(const std::string& path,
   read(file, name);
 }
 
+double share_read(std::istream& input, const std::string& path) {
+  std::error_code no_size;
+  const auto size = static_cast<double>(std::filesystem::file_size(path, no_size));
+  if (no_size || path == "-") return 0;
+  return input.eof() ? 1 : static_cast<double>(input.tellg()) / size;
+}
+
 LineReader::LineReader(std::istream& input, std::string_view name, std::size_t longest_line)
     : input_(input), origin_{name}, longest_line_(longest_line), buffer_(1 << 16, '\0') {}
 
+// It waits for one byte only, so that a line from a pipe or a keyboard is answered at once.
 bool LineReader::refill() {
-  input_.read(buffer_.data(), static_cast<std::streamsize>(buffer_.size()));
+  std::streamsize size = input_.read(buffer_.data(), 1).gcount();
+  if (size > 0) size += input_.readsome(&buffer_[1], std::ssize(buffer_) - 1);
   if (input_.bad()) refuse("cannot read {}: {}", origin_.name, std::strerror(errno));
-  unread_ = {buffer_.data(), static_cast<std::size_t>(input_.gcount())};
-  return !unread_.empty();
+  unread_ = {buffer_.data(), static_cast<std::size_t>(size)};
+  return size > 0;
 }
 
 bool LineReader::next() {

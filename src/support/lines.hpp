@@ -16,6 +16,9 @@ namespace support {
 void with_input(const std::string& path,
                 const std::function<void(std::istream&, const std::string& name)>& read);
 
+// How much of that file has been read, from 0 to 1. Always 0 if it has no size, as a pipe.
+double share_read(std::istream& input, const std::string& path);
+
 // A place in a file, for messages.
 struct Origin {
   std::string_view name;

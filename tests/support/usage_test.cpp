@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <sstream>
 
 #include "harness/process.hpp"
@@ -21,7 +22,50 @@ TEST(Usage, AMistakeIsNamed) {
                  "no option '--slover'; see 'nqueens count --help'");
   expect_refused("nqueens count 8 -t", "-t needs a value");
   expect_refused("nqueens count 8 -t 1 -t 2", "--threads is given 2 times");
+  expect_refused("nqueens count 8 --ledger -q", "--ledger needs a value before '-q'");
+  expect_refused("nqueens count 8 --json=false", "a flag takes no value");
+  expect_refused("nqueens count 8 ++", "no further argument");
   expect_refused("inarow replay", "--game is required");
+}
+
+TEST(Usage, AFileNameInBracketsIsNoList) {
+  const harness::Scratch folder;
+  folder.write("a", "Piskvorky 15x15\n");
+  folder.write("[a]", "junk");
+  expect_refused(fmt::format("cd '{}'; inarow judge '[a]'", folder.path("")), "'junk'");
+}
+
+TEST(Usage, AFailedReadOfStandardInputIsNotItsEnd) {
+  for (const std::string command : {"nqueens check", "nqueens merge", "inarow judge"})
+    expect_refused(command + " - < /", "cannot read");
+}
+
+// The pipe never ends, since the program holds its other end too.
+std::string on_open_pipe(const harness::Scratch& folder, const std::string& first_line,
+                         const std::string& command) {
+  return fmt::format("mkfifo '{0}'; exec <>'{0}'; echo '{1}' >&0; exec {2}", folder.path("pipe"),
+                     first_line, command);
+}
+
+TEST(Usage, ALineFromAPipeIsAnsweredAtOnce) {
+  const harness::Scratch folder;
+  expect_refused(on_open_pipe(folder, "junk", "timeout 60 inarow judge -q -"), "'junk'");
+}
+
+TEST(Usage, AnyCommandShowsProgressAndExitsThreeWhenInterrupted) {
+  const harness::Scratch folder;
+  harness::Process process(on_open_pipe(folder, "1 3 0 2", "nqueens check -"));
+  ASSERT_TRUE(process.await_message("placements/s"));
+  process.send(SIGTERM);
+  const harness::Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.exit, 3);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("nqueens: interrupted\n"));
+}
+
+TEST(Usage, ReplayTakesTheOptionsOfSelfplay) {
+  EXPECT_EQ(run("inarow replay --game 5 --engine reference -t 2 --isa scalar").out,
+            run("inarow replay --game 5").out);
 }
 
 TEST(Usage, HelpIsACommandToo) {

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <memory>
 
 #include "inarow/cli/commands.hpp"
@@ -36,15 +35,11 @@ class Court {
 
  private:
   void hear_file(const std::string& path) {
-    std::error_code no_size;
-    const auto size = static_cast<double>(std::filesystem::file_size(path, no_size));
     const PsqRules psq = {request_->k, request_->rule.value_or(Rule::kFreestyle)};
     support::with_input(path, [&](std::istream& input, const std::string& name) {
       read_records(input, name, psq, [&](const Record& record) {
         hear(path, record);
-        if (++games_ % 64 != 0) return;
-        const auto bytes_read = static_cast<double>(input.tellg());  // -1 once all is read
-        show_progress(no_size ? 0 : bytes_read < 0 ? 1 : bytes_read / size);
+        if (++games_ % 256 == 0) show_progress(support::share_read(input, path));
       });
     });
   }

@@ -2,6 +2,7 @@
 
 #include "inarow/geometry.hpp"
 #include "inarow/settings.hpp"
+#include "support/cli/common.hpp"
 #include "support/cli/output.hpp"
 
 namespace inarow::cli {
@@ -32,6 +33,17 @@ void add_seed_option(Command& command, const std::string& default_text,
                      std::optional<std::uint64_t>& seed) {
   command.number("--seed", "S", "Seed of the random moves (default: " + default_text + ")", seed,
                  {});
+}
+
+void add_engine_options(Command& command, SelfplayOptions& options) {
+  const auto read = [&options](const std::string& text) {
+    options.engine = parse_engine(text) == EngineKind::kFast ? "fast" : "reference";
+  };
+  command
+      .option("--engine", "ENGINE", "fast (default) or reference; both play the same games", read)
+      .suggest({"fast", "reference"});
+  support::cli::add_threads_option(command, options.threads);
+  support::cli::add_isa_option(command, options.isa);
 }
 
 void RulesOptions::add_to(Command& command) {

@@ -16,6 +16,9 @@ void add_policy_option(support::cli::Command& command, const std::string& name,
 void add_seed_option(support::cli::Command& command, const std::string& default_text,
                      std::optional<std::uint64_t>& seed);
 
+// --engine, --threads and --isa. No game depends on them.
+void add_engine_options(support::cli::Command& command, SelfplayOptions& options);
+
 // --size, -k and --rule.
 class RulesOptions {
  public:

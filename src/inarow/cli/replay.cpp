@@ -13,6 +13,7 @@ using namespace support::cli;
 
 struct Request {
   MatchOptions match;
+  SelfplayOptions unused;  // so that the options of a selfplay command serve here too
   std::uint64_t game = 0;
   bool json = false;
 };
@@ -39,6 +40,7 @@ void add_replay_command(Program& program) {
                                     {"inarow replay --size 15 --seed 7 --game 123456"});
   command.number("--game", "I", "The game's number, from 0", request->game, {}, Times::kOnce);
   request->match.add_to(command);
+  add_engine_options(command, request->unused);
   add_json_flag(command, request->json);
   command.action([request] { return run(*request); });
 }

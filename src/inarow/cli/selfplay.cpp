@@ -107,20 +107,13 @@ void add_selfplay_command(Program& program) {
   request->match.add_to(command);
   command
       .number("--games", "G", "How many games (default: 1000000)", request->games, {1, kMaxGames})
-      .option("--engine", "ENGINE", "fast (default) or reference; both play the same games",
-              [request](const std::string& text) {
-                const bool fast = parse_engine(text) == EngineKind::kFast;
-                request->options.engine = fast ? "fast" : "reference";
-              })
-      .suggest({"fast", "reference"})
       .option("--record", "FILE", "Write every game to FILE, as JSON Lines",
               [request](const std::string& path) {
                 if (path == "-")
                   support::refuse("--record needs a file, since standard output holds the report");
                 request->record = path;
               });
-  add_threads_option(command, request->options.threads);
-  add_isa_option(command, request->options.isa);
+  add_engine_options(command, request->options);
   add_json_flag(command, request->json);
   command.action([request] { return run(*request); });
 }

@@ -5,6 +5,7 @@
 #include "support/cli/common.hpp"
 #include "support/cli/json.hpp"
 #include "support/cli/output.hpp"
+#include "support/cli/progress.hpp"
 #include "support/lines.hpp"
 
 namespace nqueens::cli {
@@ -33,7 +34,10 @@ Json to_json(const Inspection& inspection) {
 Exit run(const Request& request) {
   Inspection inspection;
   support::with_input(request.path, [&](std::istream& input, const std::string& name) {
-    inspection = check_placements(input, name);
+    ProgressBar bar("checking", "placements");
+    inspection = check_placements(input, name, [&](std::uint64_t placements) {
+      bar.update(support::share_read(input, request.path), static_cast<double>(placements));
+    });
   });
   if (request.json)
     to_json(inspection).print();

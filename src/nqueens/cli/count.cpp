@@ -77,6 +77,14 @@ class BoardCount {
     return session_->shard_progress().units_done == session_->shard_progress().units_total;
   }
 
+  std::string way_to_resume(const CountResult& result) const {
+    if (session_) return describe_ledger() + ", and the same command resumes it";
+    if (request_.breakdown.by_column || request_.breakdown.profile ||
+        choose_solver(result.solver, board_).plan_version == 0)
+      return "give it more time";
+    return "a run with --ledger FILE can be resumed";
+  }
+
   Exit explain(const CountResult& result, const Total& total) const {
     const std::string how =
         fmt::format("in {} ({}, {}, {} thread{})", support::format_duration(result.seconds),
@@ -93,9 +101,7 @@ class BoardCount {
       return Exit::kDone;
     } else {
       error("{}: N = {} is not finished, so there is no count; {}", interrupt_.cause(),
-            board_.size(),
-            session_ ? describe_ledger() + ", and the same command resumes it"
-                     : "a run with --ledger FILE can be resumed");
+            board_.size(), way_to_resume(result));
     }
     return total.exit();
   }

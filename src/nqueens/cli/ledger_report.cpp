@@ -12,7 +12,10 @@ using support::cli::error;
 using support::cli::note;
 
 void report_faults(const ledger::Ledger& ledger) {
+  // Damage is no error once every unit has a sound record.
+  const bool shows_damage = !ledger.is_complete() || !support::cli::is_quiet();
   for (const ledger::Source& source : ledger.sources()) {
+    if (!shows_damage) break;
     const std::string name = support::quote(source.name);
     for (const std::uint64_t line : source.damaged_lines)
       error(

@@ -57,6 +57,8 @@ class Checker {
     note_clash([&](int /*row*/) { return origin.line; });
   }
 
+  std::uint64_t placements() const { return inspection_.placements; }
+
   Inspection finish(std::string_view name) const {
     require_no_open_board();
     if (inspection_.placements == 0) support::refuse("{} holds no placement to check", name);
@@ -129,8 +131,11 @@ class Checker {
 
 }  // namespace
 
-Inspection check_placements(std::istream& input, std::string_view name) {
+Inspection check_placements(std::istream& input, std::string_view name,
+                            const std::function<void(std::uint64_t)>& on_progress) {
+  constexpr std::size_t kBytesPerReport = 1 << 20;
   Checker checker;
+  std::size_t unreported = 0;
   for (support::LineReader reader(input, name, kMaxPlacementLineBytes); reader.next();) {
     // After a number, # always starts a comment, and ; would more likely be meant as a separator.
     std::string_view line = support::trimmed(reader.line());
@@ -139,6 +144,10 @@ Inspection check_placements(std::istream& input, std::string_view name) {
     else
       line = without_comment(line);
     if (!line.empty() && line != "#") checker.read(line, reader.origin());
+    unreported += reader.line().size() + 1;
+    if (unreported < kBytesPerReport || !on_progress) continue;
+    on_progress(checker.placements());
+    unreported = 0;
   }
   return checker.finish(name);
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <istream>
 #include <optional>
 #include <string>
@@ -30,7 +31,9 @@ struct Inspection {
 };
 
 // Takes linear time, and memory for one placement. It reads on past a fault, and refuses a file
-// that is malformed anywhere or holds no placement. Messages call the file `name`.
-Inspection check_placements(std::istream& input, std::string_view name);
+// that is malformed anywhere or holds no placement. Messages call the file `name`. After each
+// megabyte `on_progress` takes the number of placements so far.
+Inspection check_placements(std::istream& input, std::string_view name,
+                            const std::function<void(std::uint64_t)>& on_progress = {});
 
 }  // namespace nqueens

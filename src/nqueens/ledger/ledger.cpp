@@ -1,14 +1,11 @@
 #include "nqueens/ledger/ledger.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <iostream>
 
 #include "nqueens/decimal.hpp"
 #include "nqueens/ledger/lines.hpp"
 #include "support/error.hpp"
+#include "support/lines.hpp"
 
 namespace nqueens::ledger {
 namespace {
@@ -58,15 +55,10 @@ void Ledger::read(std::istream& in, const std::string& name) {
   read_body(lines);
 }
 
-void Ledger::read_file(const std::string& path) {
-  if (path == "-") return read(std::cin, path);
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("cannot read {}: {}", quote(path), std::strerror(errno));
-  try {
-    read(file, path);
-  } catch (const std::ios_base::failure& failure) {
-    refuse("cannot read {}: {}", quote(path), failure.code().message());
-  }
+void Ledger::read_file(const std::string& path) try {
+  support::with_input(path, [&](std::istream& in, const std::string&) { read(in, path); });
+} catch (const std::ios_base::failure& failure) {
+  refuse("cannot read {}: {}", quote(path), failure.code().message());
 }
 
 void Ledger::adopt(const Problem& problem, const std::string& name) {

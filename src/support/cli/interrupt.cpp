@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "support/cli/output.hpp"
+#include "support/cli/program.hpp"
 #include "support/stopwatch.hpp"
 
 namespace support::cli {
@@ -23,7 +25,21 @@ void wake_watcher(int /*signal*/) {
   errno = saved;
 }
 
+std::string last_words;
+
+void exit_incomplete(int /*signal*/) {
+  [[maybe_unused]] const auto written =
+      ::write(STDERR_FILENO, last_words.data(), last_words.size());
+  _exit(static_cast<int>(Exit::kIncomplete));
+}
+
 }  // namespace
+
+void exit_on_interrupt(std::string_view program_name) {
+  last_words =
+      fmt::format("{}{}: interrupted\n", stderr_is_terminal() ? kEraseLine : "", program_name);
+  for (const int signal : kSignals) std::signal(signal, exit_incomplete);
+}
 
 Interrupt::Interrupt(std::optional<double> time_limit) {
   if (pipe(pipe_.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");

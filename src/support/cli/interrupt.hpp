@@ -10,6 +10,9 @@
 
 namespace support::cli {
 
+// From now on SIGINT and SIGTERM end the process with one line and Exit::kIncomplete.
+void exit_on_interrupt(std::string_view program_name);
+
 // While it lives, SIGINT, SIGTERM and the time limit request a stop in place of ending the
 // process. One may live at a time.
 class Interrupt {

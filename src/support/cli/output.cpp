@@ -22,7 +22,7 @@ std::atomic<bool> status_shown = false;
 // Replaces the status line, if one is showing, by `text`.
 void write_stderr(std::string text, bool is_status) {
   const std::scoped_lock lock(stderr_mutex);
-  if (status_shown.exchange(is_status)) text.insert(0, "\r\x1b[K");
+  if (status_shown.exchange(is_status)) text.insert(0, kEraseLine);
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 

@@ -35,6 +35,8 @@ bool is_quiet();
 bool stderr_is_terminal();
 bool stderr_has_colour();
 
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
 // Shows `line` on the terminal until the next status, message or result replaces it.
 void show_status(std::string_view line);
 

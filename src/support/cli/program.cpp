@@ -1,11 +1,15 @@
 #include "support/cli/program.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
+#include <ios>
 #include <new>
 
+#include "support/cli/interrupt.hpp"
 #include "support/cli/output.hpp"
 #include "support/error.hpp"
+#include "support/lines.hpp"
 #include "support/version.hpp"
 
 namespace support::cli {
@@ -18,16 +22,39 @@ std::vector<std::string> option_names(const std::string& names) {
   return {each.begin(), each.end()};
 }
 
+// "--ledger $UNSET -q" must not make a file named -q. A negative number is left to its reader.
+bool looks_like_option(const std::string& value) {
+  return value.size() > 1 && value.front() == '-' && !is_digit(value[1]);
+}
+
+// `help COMMAND` is `COMMAND --help`. CLI11 would read "[a]" as a list, and skip "++"; to us both
+// can only be files.
+std::vector<std::string> for_cli11(std::vector<std::string> arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
+  for (std::string& argument : arguments)
+    if (argument.starts_with('[') || argument == "++") argument.insert(0, "./");
+  std::ranges::reverse(arguments);
+  return arguments;
+}
+
 }  // namespace
 
 Command& Command::option(const std::string& names, const std::string& placeholder,
                          const std::string& help, Reader read, Times times) {
   const bool named = names.starts_with('-');
   const bool repeats = times == Times::kAny || times == Times::kAtLeastOnce;
-  const auto read_each = [read = std::move(read), names, repeats](const CLI::results_t& values) {
+  const std::string name(split(names, ',').back());
+  const auto read_each = [=, read = std::move(read)](const CLI::results_t& values) {
     if (values.size() > 1 && !repeats)
-      refuse("{} is given {} times; give it once", split(names, ',').back(), values.size());
-    for (const std::string& value : values) read(value);
+      refuse("{} is given {} times; give it once", name, values.size());
+    for (const std::string& value : values) {
+      if (named && looks_like_option(value))
+        refuse("{} needs a value before {}", name, quote(value));
+      read(value);
+    }
     return true;
   };
   CLI::Option* option = app_->add_option(names, read_each, help)->type_name(placeholder);
@@ -104,13 +131,9 @@ void Program::refuse_strays() const {
                                quote(stray)));
 }
 
-Exit Program::parse_and_act(std::vector<std::string> arguments) {
-  if (!arguments.empty() && arguments.front() == "help") {
-    arguments.erase(arguments.begin());
-    arguments.emplace_back("--help");
-  }
+Exit Program::parse_and_act(const std::vector<std::string>& arguments) {
   try {
-    app_->parse(std::vector(arguments.rbegin(), arguments.rend()));  // as CLI11 wants them
+    app_->parse(for_cli11(arguments));
   } catch (const CLI::CallForVersion&) {
     print("{}\n", app_->version());
     return Exit::kDone;
@@ -118,9 +141,9 @@ Exit Program::parse_and_act(std::vector<std::string> arguments) {
     write(app_->help());
     return Exit::kDone;
   } catch (const CLI::ArgumentMismatch& problem) {
-    const std::string& last = arguments.back();
     const bool lacks_value = std::string_view(problem.what()).ends_with("missing");
-    refuse_usage(lacks_value ? last + " needs a value" : problem.what());
+    refuse_usage(lacks_value ? arguments.back() + " needs a value"
+                             : "a flag takes no value after '='");
   } catch (const CLI::ParseError& problem) {
     refuse_strays();
     refuse_usage(problem.what());
@@ -137,7 +160,10 @@ int Program::run(int argc, const char* const* argv) {
   // Failed writes come back as errors, which can be explained.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  set_program_name(app_->get_name());
+  // Only so does std::cin have a buffer, and report a failed read.
+  std::ios::sync_with_stdio(false);
+  set_program_name(manual_.name);
+  exit_on_interrupt(manual_.name);
   try {
     const Exit exit = parse_and_act({argv + 1, argv + argc});
     flush();

@@ -88,7 +88,7 @@ class Program {
   int run(int argc, const char* const* argv);
 
  private:
-  Exit parse_and_act(std::vector<std::string> arguments);
+  Exit parse_and_act(const std::vector<std::string>& arguments);
   void refuse_strays() const;
   [[noreturn]] void refuse_usage(const std::string& problem) const;
 

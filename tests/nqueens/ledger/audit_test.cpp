@@ -64,6 +64,14 @@ TEST_F(Audit, IsIncompleteWithoutTimeOrRecords) {
   expect("nqueens audit empty", 3, "", "no records");
 }
 
+TEST_F(Audit, QuietHidesOnlyDamageThatIsMended) {
+  forge("whole", eight_queens(), {8, 16, 32, 36});
+  forge("part", eight_queens(), {8, 16, 32});
+  expect("echo junk >> whole; nqueens merge whole", 0, "92\n", "line 7 is damaged");
+  EXPECT_EQ(run("nqueens audit -q whole").err, "");
+  EXPECT_THAT(run("echo junk >> part; nqueens audit -q part").err, HasSubstr("line 6 is damaged"));
+}
+
 TEST_F(Audit, RefusesAPlanOfOtherUnitsThanItsOwn) {
   Problem shorter = eight_queens();
   shorter.units = 3;

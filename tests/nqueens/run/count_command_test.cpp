@@ -61,6 +61,7 @@ TEST(CountCommand, TheTimeLimitStopsEverySolver) {
     EXPECT_EQ(outcome.exit, 3) << solver;
     EXPECT_THAT(outcome.out, MatchesRegex(R"(.*"partial_count":"[0-9]+","complete":false.*)"));
     EXPECT_THAT(outcome.err, HasSubstr("out of time"));
+    EXPECT_EQ(outcome.err.find("--ledger") == std::string::npos, solver == "reference");
   }
 }
 

@@ -1,0 +1,21 @@
+#include "nqueens/board.hpp"
+
+#include <gtest/gtest.h>
+
+#include <type_traits>
+
+namespace nqueens {
+namespace {
+
+TEST(PublicBoard, ARowOffItHasNoSquares) {
+  for (const int row : {-1, 8, 64}) EXPECT_EQ(Board(8).allowed(row), 0U);
+}
+
+TEST(PublicBoard, AChainOnATemporaryLeavesNoDanglingReference) {
+  static_assert(std::is_same_v<decltype(Board(8).block(7, 1).place(0, 0)), Board>);
+  const Board& board = Board(8).place(0, 0).block(7, 1);
+  EXPECT_EQ(board.allowed(7), 0b01111100U);
+}
+
+}  // namespace
+}  // namespace nqueens
