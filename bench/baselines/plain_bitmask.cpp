@@ -21,7 +21,7 @@ static u64 completions(u32 free_columns, u32 left, u32 right) {
 }
 
 int main(int argc, char** argv) {
-  const int n = argc > 1 ? std::atoi(argv[1]) : 0;
+  const int n = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 0;
   if (n < 1 || n > 24) {
     std::fputs("usage: plain_bitmask N(1..24)\n", stderr);
     return 2;

@@ -9,7 +9,9 @@
 #include <vector>
 
 int main(int argc, char** argv) {
-  const auto argument = [&](int index) { return argc == 5 ? std::atol(argv[index]) : 0; };
+  const auto argument = [&](int index) {
+    return argc == 5 ? std::strtol(argv[index], nullptr, 10) : 0;
+  };
   const int width = argument(1), height = argument(2), k = argument(3);
   const long games = argument(4);
   if (width < 1 || height < 1 || k < 1 || games < 1) {

@@ -32,8 +32,10 @@ std::vector<u32> table;
 
 using Clock = std::chrono::steady_clock;
 std::size_t pins;
+// NOLINTBEGIN(bugprone-throwing-static-initialization): neither can throw
 std::mt19937 pin_picker;
 Clock::time_point table_cleared;  // pins shorten only what follows it
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 u32 reversed(u32 set) {
   u32 out = 0;
@@ -110,9 +112,9 @@ bool balanced(u32 black) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  n = argc > 1 ? std::atoi(argv[1]) : 0;
+  n = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 0;
   const bool one_row_set = argc > 3 && std::string(argv[2]) == "rows";
-  pins = argc > 3 && !one_row_set ? std::atoi(argv[3]) : 0;
+  pins = argc > 3 && !one_row_set ? std::strtol(argv[3], nullptr, 10) : 0;
   if (n < 2 || n > 31 || (pins > 0 && n % 2)) {
     std::fputs("usage: scalar_split N(2..31) [STRIDE [PINS] | rows HEX]\n", stderr);
     return 2;
@@ -127,7 +129,7 @@ int main(int argc, char** argv) {
     return 0;
   }
 
-  const u64 stride = argc > 2 ? std::max(1, std::atoi(argv[2])) : 1;
+  const u64 stride = argc > 2 ? std::max(1L, std::strtol(argv[2], nullptr, 10)) : 1;
   u64 total = 0, row_sets = 0, timed = 0;
   std::chrono::duration<double> spent{};
   for (u32 black = 0; black <= all_lines; ++black) {

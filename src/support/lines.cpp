@@ -29,7 +29,7 @@ double share_read(std::istream& input, const std::string& path) {
 }
 
 LineReader::LineReader(std::istream& input, std::string_view name, std::size_t longest_line)
-    : input_(input), origin_{name}, longest_line_(longest_line), buffer_(1 << 16, '\0') {}
+    : input_(input), origin_{name}, longest_line_(longest_line), buffer_(1 << 13, '\0') {}
 
 // It waits for one byte only, so that a line from a pipe or a keyboard is answered at once.
 bool LineReader::refill() {

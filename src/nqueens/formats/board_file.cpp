@@ -1,6 +1,7 @@
 #include "nqueens/formats/board_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 #include <vector>
 
@@ -12,10 +13,10 @@ namespace nqueens {
 namespace {
 
 std::vector<std::string> read_lines(std::istream& input, std::string_view name) {
-  std::string text(kMaxBoardFileBytes + 1, '\0');
-  input.read(text.data(), static_cast<std::streamsize>(text.size()));
+  std::string text;
+  for (std::array<char, 4096> piece; input && text.size() <= kMaxBoardFileBytes;)
+    text.append(piece.data(), input.read(piece.data(), piece.size()).gcount());
   if (input.bad()) support::refuse("cannot read {}", name);
-  text.resize(input.gcount());
   if (text.size() > kMaxBoardFileBytes)
     support::refuse("{} is larger than the limit of {} for a board file", name,
                     support::format_bytes(kMaxBoardFileBytes));
