@@ -16,6 +16,14 @@ function(nqueens_precompile target)
   target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <functional> <memory>
                             <mutex> <optional> <span> <stop_token> <string> <thread> <vector>
                             <fmt/format.h> ${ARGN})
+  # The kernels go without: after a precompiled header, GCC 12 mishandles Highway's target pragmas.
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
+    if(is_kernel)
+      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
 endfunction()
 
 # Makes TARGET, from the folders that follow, a static library that others will link.

@@ -11,21 +11,25 @@ namespace nqueens::cli {
 using support::cli::error;
 using support::cli::note;
 
+namespace {
+
+void report_damage(const ledger::Source& source) {
+  const std::string name = support::quote(source.name);
+  for (const std::uint64_t line : source.damaged_lines)
+    error(
+        "{} line {} is damaged, and is left out; 'count' computes a unit that has no other record",
+        name, line);
+  if (const std::uint64_t more = source.damaged - source.damaged_lines.size())
+    error("{} has {} more damaged lines", name, more);
+  if (source.torn_at) note("{} ends in a torn line, which is dropped", name);
+}
+
+}  // namespace
+
 void report_faults(const ledger::Ledger& ledger) {
   // Damage is no error once every unit has a sound record.
-  const bool shows_damage = !ledger.is_complete() || !support::cli::is_quiet();
-  for (const ledger::Source& source : ledger.sources()) {
-    if (!shows_damage) break;
-    const std::string name = support::quote(source.name);
-    for (const std::uint64_t line : source.damaged_lines)
-      error(
-          "{} line {} is damaged, and is left out; 'count' computes a unit that has no other "
-          "record",
-          name, line);
-    if (const std::uint64_t more = source.damaged - source.damaged_lines.size())
-      error("{} has {} more damaged lines", name, more);
-    if (source.torn_at) note("{} ends in a torn line, which is dropped", name);
-  }
+  if (!ledger.is_complete() || !support::cli::is_quiet())
+    for (const ledger::Source& source : ledger.sources()) report_damage(source);
   for (const auto& [first, second] : ledger.conflicts())
     error("conflict: unit {} is {} in {}, but {} in {}", first.unit, to_string(first.subtotal),
           ledger.place_of(first), to_string(second.subtotal), ledger.place_of(second));
