@@ -26,6 +26,8 @@ void fuzz(const std::string& input) {
     require(0 < *bytes && *bytes <= std::uint64_t{1} << 62);
   if (const auto shard = accepted([&] { return parse_shard(input); }))
     require(shard->index < shard->count && shard->count <= kMaxUnits);
+  if (const auto units = accepted([&] { return parse_units(input); }))
+    require(units->first <= units->last && units->last < kMaxUnits);
   if (const auto sizes = accepted([&] { return parse_sizes(input); }))
     require(Board(sizes->first).size() <= Board(sizes->second.value_or(sizes->first)).size());
   if (const auto square = accepted([&] { return parse_square(input, "--block"); }))

@@ -25,6 +25,8 @@ std::vector<Board> boards_of(const Arguments& arguments) {
   const bool is_range = arguments.size < arguments.last_size;
   if (arguments.has_shard && !request.ledger)
     refuse("--shard needs --ledger FILE, to keep its share for 'merge'");
+  if (request.units && !request.ledger)
+    refuse("--units needs --ledger FILE, to keep their subtotals");
   if (is_range && request.ledger) refuse("a ledger needs a single N, not a range");
   if (is_range && arguments.constraints.file) refuse("--board needs a single N, not a range");
   if (!arguments.json && request.unique + request.by_column + request.profile > 1)
@@ -56,7 +58,7 @@ void print_json(const CountReport& report) {
   if (report.by_column) add_parts("by_column", *report.by_column);
   if (report.profile) add_parts("profile", *report.profile);
   add_keys(json, report.setting).set("seconds", report.seconds);
-  if (report.ledger) add_keys(json, *report.ledger);
+  if (report.ledger) add_keys(json, *report.ledger).set("share_complete", report.share_complete);
   json.print();
 }
 
@@ -70,6 +72,13 @@ std::string holdings(const CountRequest& request, const ledger::Coverage& covera
   return fmt::format("{} holds {}", support::quote(*request.ledger), describe(coverage));
 }
 
+std::string share_name(const CountRequest& request) {
+  std::string shard = fmt::format("shard {}/{}", request.shard.index, request.shard.count);
+  if (!request.units) return shard;
+  return fmt::format("{}the range of units {}..{}", request.shard.count > 1 ? shard + " of " : "",
+                     request.units->first, request.units->last);
+}
+
 void explain(const Board& board, const CountRequest& request, const CountReport& report,
              std::string_view cause) {
   const auto& [solver, isa, threads] = report.setting;
@@ -80,8 +89,8 @@ void explain(const Board& board, const CountRequest& request, const CountReport&
   if (report.total.complete)
     return note("N = {} {}{}", board.size(), how, checks_passed(report.total));
   if (report.outcome == Outcome::kDone)
-    return note("shard {}/{} is done, {}: {}; 'nqueens merge' adds up the shards",
-                request.shard.index, request.shard.count, how, holdings(request, *report.ledger));
+    return note("{} is done, {}: {}; 'nqueens merge' adds up the {}", share_name(request), how,
+                holdings(request, *report.ledger), request.units ? "ledgers" : "shards");
 
   std::string way_out = "a run with --ledger FILE can be resumed";
   if (request.by_column || request.profile || choose_solver(solver, board).plan_version == 0)
@@ -168,7 +177,9 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
               [given](Text text) {
                 given->request.shard = parse_shard(text);
                 given->has_shard = true;
-              });
+              })
+      .option("--units", "A..B", "Count only the units A to B, from 0; needs --ledger",
+              [&request](Text text) { request.units = parse_units(text); });
   add_time_limit_option(command, given->time_limit);
   command.action([given, &executor] { return run(*given, executor); });
 }

@@ -119,10 +119,11 @@ std::string record_text(const Record& record) {
   return fmt::format("unit {} {} {:.6f}", record.unit, to_string(record.subtotal), record.seconds);
 }
 
-std::string run_text(const Job& job, const Shard& shard) {
-  return fmt::format("run started={} host={} isa={} threads={} shard={}/{} version={}", time_now(),
-                     host_name(), job.isa.family, job.threads, shard.index, shard.count,
-                     support::version());
+std::string run_text(const Job& job, const Shard& shard, std::optional<UnitRange> units) {
+  const std::string range = units ? fmt::format(" units={}..{}", units->first, units->last) : "";
+  return fmt::format("run started={} host={} isa={} threads={} shard={}/{}{} version={}",
+                     time_now(), host_name(), job.isa.family, job.threads, shard.index, shard.count,
+                     range, support::version());
 }
 
 std::optional<Problem> parse_problem(std::string_view text) {

@@ -3,6 +3,7 @@
 #include "nqueens/known.hpp"
 #include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/breakdown.hpp"
+#include "support/format.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens {
@@ -19,7 +20,19 @@ Job job_to_record(const ledger::Ledger& held, const Board& board, const CountReq
   return job_for(wanted, *request.ledger, request.options, request.solvers);
 }
 
-// Counts the units of the shard that the ledger lacks, unless it holds a conflict. Returns whether
+std::vector<Unit> share_of(const Job& job, const CountRequest& request) {
+  const Unit all = job.plan->units();
+  std::vector<Unit> share = units_of(request.shard, all);
+  if (!request.units) return share;
+  const UnitRange range = *request.units;
+  if (range.last >= all)
+    refuse("there is no unit {}: the solver {} cuts this board into {}, numbered from 0",
+           range.last, job.solver->name, support::format_quantity(all, "unit"));
+  std::erase_if(share, [range](Unit unit) { return unit < range.first || unit > range.last; });
+  return share;
+}
+
+// Counts the units of the share that the ledger lacks, unless it holds a conflict. Returns whether
 // it has them all. Throws Stopped while it reads.
 bool count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
                        CountReport& report) {
@@ -29,7 +42,7 @@ bool count_into_ledger(const Board& board, const CountRequest& request, Executor
   const Job job = job_to_record(held, board, request);
   report.setting = setting_of(job);
 
-  std::vector<Unit> missing = units_of(request.shard, job.plan->units());
+  std::vector<Unit> missing = share_of(job, request);
   ProgressMeter meter(*job.plan, missing);
   for (const Unit unit : missing)
     if (held.find(unit)) meter.add(unit);
@@ -46,7 +59,7 @@ bool count_into_ledger(const Board& board, const CountRequest& request, Executor
       meter.add(record.unit, options.on_progress);
     };
     writer.start(ledger::problem_of(job),
-                 missing.empty() ? "" : ledger::run_text(job, request.shard));
+                 missing.empty() ? "" : ledger::run_text(job, request.shard, request.units));
     if (!missing.empty())
       report.setting.threads = executor.run(job, missing, keep, halt.get_token());
     writer.finish();
@@ -101,8 +114,11 @@ void check_request(const Board& board, const CountRequest& request) {
   const Solver& solver = choose_solver(request.options.solver, board, request.solvers);
   if (request.shard.index >= request.shard.count || (request.shard.count > 1 && !request.ledger))
     refuse("a shard needs a ledger, and an index below the number of shards");
-  if (request.unique && request.shard.count > 1)
-    refuse("unique solutions need the whole total, not a shard; count them on the merged ledger");
+  if (request.units && (request.units->first > request.units->last || !request.ledger))
+    refuse("a range of units needs a ledger, and must rise");
+  if (request.unique && request.is_partial())
+    refuse("unique solutions need the whole total, not {}; count them on the merged ledger",
+           request.units ? "some units" : "a shard");
   if (request.unique && !board.is_open())
     refuse("unique solutions need an open board, since constraints break its symmetry");
   if (request.ledger && (request.by_column || request.profile))
@@ -117,10 +133,9 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
   check_request(board, request);
   const support::Stopwatch clock;
   CountReport report;
-  bool share_done = false;
   try {
     if (request.ledger)
-      share_done = count_into_ledger(board, request, executor, report) && request.shard.count > 1;
+      report.share_complete = count_into_ledger(board, request, executor, report);
     else
       count_in_memory(board, request, executor, report);
     if (request.unique && report.total.outcome() == Outcome::kDone)
@@ -134,7 +149,8 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
     report.symmetric.reset();
     report.by_column = report.profile = std::nullopt;
   }
-  if (report.outcome == Outcome::kIncomplete && share_done) report.outcome = Outcome::kDone;
+  if (report.outcome == Outcome::kIncomplete && report.share_complete && request.is_partial())
+    report.outcome = Outcome::kDone;
   report.seconds = clock.seconds();
   return report;
 }

@@ -14,6 +14,10 @@ struct Shard {
   std::uint32_t index = 0, count = 1;
 };
 
+struct UnitRange {
+  Unit first = 0, last = 0;  // both belong to it
+};
+
 // In rising order. Shards that start years apart must still fit together, so the rule is fixed
 // with the ledger format: see docs/ledger.md.
 std::vector<Unit> units_of(const Shard& shard, Unit units);

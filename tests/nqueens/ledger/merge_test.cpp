@@ -44,6 +44,39 @@ TEST_F(Merge, AnyShardMayContinueALedger) {
   EXPECT_EQ(records_in("a"), 55U);
 }
 
+TEST_F(Merge, TakesRangesOfUnits) {
+  expect("nqueens count 12 --solver split --ledger a --units 0..9", 0, "", "units 0..9 is done");
+  EXPECT_EQ(records_in("a"), 10U);
+  EXPECT_THAT(content("a"), HasSubstr(" units=0..9 "));
+  expect("nqueens count 12 --solver split --ledger b --units 10", 0, "", "is done");
+  expect("nqueens count 12 --ledger b --units 11..34 --shard 0/2", 0, "", "shard 0/2 of the range");
+  expect("nqueens merge a b", 3, "");
+  expect("nqueens count 12 --ledger b --units 11..34 --shard 1/2", 0, "");
+  EXPECT_EQ(records_in("b"), 25U);
+  expect("nqueens merge a b", 0, "14200\n");
+  expect("nqueens count 12 --ledger a --units 5..34", 0, "14200\n");
+}
+
+TEST_F(Merge, JsonTellsWhetherAShareIsComplete) {
+  for (const char* share : {"--units 3..4", "--shard 1/9"})
+    EXPECT_THAT(
+        run(fmt::format("nqueens count 12 --ledger a --json {}", share)).out,
+        testing::AllOf(HasSubstr(R"("share_complete":true)"), HasSubstr(R"("complete":false)")));
+  const Outcome stopped =
+      run("nqueens count 24 --ledger b --json --units 0..28000 --time-limit 1s");
+  EXPECT_EQ(stopped.exit, 3);
+  EXPECT_THAT(stopped.out, HasSubstr(R"("share_complete":false)"));
+}
+
+TEST_F(Merge, BadRangesOfUnitsAreRefused) {
+  expect_refused("nqueens count 12 --units 0..3", "--ledger");
+  expect_refused("nqueens count 12 --ledger a --units 5..3", "backwards");
+  expect_refused("nqueens count 12 --ledger a --units 5..", "--units");
+  expect_refused("nqueens count 12 --ledger a --units 0..3 --unique", "whole total");
+  expect_refused("nqueens count 12 --solver split --ledger a --units 0..35", "35 units");
+  expect("test ! -s a", 0, "");
+}
+
 TEST_F(Merge, TheOutputIsALedgerThatCountFinishes) {
   count_shard("a", "0/3");
   count_shard("b", "1/3");

@@ -5,17 +5,30 @@
 #include "support/parse.hpp"
 
 namespace nqueens {
+namespace {
 
-std::pair<int, std::optional<int>> parse_sizes(std::string_view text) {
-  const auto size = [](std::string_view digits) {
-    return static_cast<int>(support::parse_number(digits, "N", 0, Board::kMaxSize));
+std::pair<int, std::optional<int>> parse_range(std::string_view text, std::string_view what,
+                                               int most) {
+  const auto number = [&](std::string_view digits) {
+    return static_cast<int>(support::parse_number(digits, what, 0, most));
   };
   const std::size_t dots = text.find("..");
-  if (dots == std::string_view::npos) return {size(text), std::nullopt};
-  const int first = size(text.substr(0, dots)), last = size(text.substr(dots + 2));
+  if (dots == std::string_view::npos) return {number(text), std::nullopt};
+  const int first = number(text.substr(0, dots)), last = number(text.substr(dots + 2));
   if (first > last)
     support::refuse("the range {0}..{1} runs backwards; write {1}..{0}", first, last);
   return {first, last};
+}
+
+}  // namespace
+
+std::pair<int, std::optional<int>> parse_sizes(std::string_view text) {
+  return parse_range(text, "N", Board::kMaxSize);
+}
+
+UnitRange parse_units(std::string_view text) {
+  const auto [first, last] = parse_range(text, "a unit of --units", kMaxUnits - 1);
+  return {static_cast<Unit>(first), static_cast<Unit>(last.value_or(first))};
 }
 
 Square parse_square(std::string_view text, std::string_view option) {

@@ -19,4 +19,7 @@ Square parse_square(std::string_view text, std::string_view option);
 // From "I/K".
 Shard parse_shard(std::string_view text);
 
+// "A..B" with both ends, or just "A".
+UnitRange parse_units(std::string_view text);
+
 }  // namespace nqueens
