@@ -3,8 +3,8 @@
 //   simulate_workers SOLVER N SECONDS WORKERS...
 //
 // It samples units for SECONDS, and gives every unit its cost times the pace of a random draw.
-// Workers then take whole units in the runner's own order. That shows what is lost to uneven units
-// at the end of a run, and nothing of shared caches or memory bandwidth.
+// Workers then take its parts in the runner's own order. That shows what is lost to uneven parts at
+// the end of a run, and nothing of waits for a tile, shared caches or memory bandwidth.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -30,18 +30,21 @@ using namespace nqueens;
 constexpr int kTrials = 21;
 
 // The share of the workers' time, up to the end of the last unit, that they spend counting.
-double simulate(std::span<const double> costs, std::span<const double> paces, int workers,
-                std::mt19937_64& random) {
+double simulate(const Plan& plan, std::span<const Unit> order, std::span<const double> paces,
+                int workers, std::mt19937_64& random) {
   const std::vector<double> starts(workers);
   std::priority_queue free_at(starts.begin(), starts.end(), std::greater<>());
   double busy = 0, end = 0;
-  for (const double cost : costs) {
-    const double seconds = cost * paces[random() % paces.size()];
-    const double finish = free_at.top() + seconds;
-    free_at.pop();
-    free_at.push(finish);
+  for (const Unit unit : order) {
+    const double seconds = plan.cost(unit) * paces[random() % paces.size()];
+    const int parts = plan.parts(unit);
+    for (int part = 0; part < parts; ++part) {
+      const double finish = free_at.top() + seconds / parts;
+      free_at.pop();
+      free_at.push(finish);
+      end = std::max(end, finish);
+    }
     busy += seconds;
-    end = std::max(end, finish);
   }
   return busy / (end * workers);
 }
@@ -63,10 +66,9 @@ void run(std::span<char*> arguments) {
 
   std::mt19937_64 random;
   for (const int workers : worker_counts) {
-    std::vector<double> costs, efficiencies(kTrials);
-    for (const Unit unit : schedule(plan, all_units(plan), workers))
-      costs.push_back(plan.cost(unit));
-    std::ranges::generate(efficiencies, [&] { return simulate(costs, paces, workers, random); });
+    const std::vector<Unit> order = schedule(plan, all_units(plan), workers);
+    std::vector<double> efficiencies(kTrials);
+    for (double& one : efficiencies) one = simulate(plan, order, paces, workers, random);
     fmt::print(R"({{"simulation":true,"solver":"{}","n":{},"units_total":{},"draws":{},)"
                R"("workers":{},"efficiency":{:.4f},"efficiency_worst":{:.4f}}})"
                "\n",

@@ -1,19 +1,21 @@
-// The stages of the split solver, on families of N = 24. An item is a placement made, a visit, or
-// a load of 64 bytes. `loads` is the limit that the CPU sets: a visit takes two or three.
+// The stages of the split solver, on families of N = 24. An item is a placement made, a cell
+// joined, or a load of 64 bytes. `loads` is the limit that the CPU sets on visits.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <random>
 
 #include "nqueens/solvers/split/joins/joins.hpp"
+#include "nqueens/solvers/split/walk/tuning.hpp"
 #include "support/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "split_benchmarks.cpp"
 #include <hwy/foreach_target.h>
 
-#include "nqueens/solvers/split/joins/visit-inl.hpp"
+#include "nqueens/solvers/split/families/planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
@@ -52,46 +54,46 @@ std::pair<Half, Half> rows_of(int queens) {
                        : std::pair(0xdb5, 0xb6d);
 }
 
-Stream family(Half rows, int step) {
+RowMasks open_rows() {
   RowMasks allowed;
   allowed.fill(first_bits(kColumns));
+  return allowed;
+}
+
+Lists family(Half rows, int step) {
   const std::vector<Half> sets = subsets(kColumns, std::popcount(rows));
-  Stream stream;
-  generate(Family(rows, allowed), sets, {0, static_cast<int>(sets.size())}, SIZE_MAX, step, stream,
-           {});
-  return stream;
+  Lists lists;
+  generate(Family(rows, open_rows()), sets, {0, static_cast<int>(sets.size())}, SIZE_MAX, step,
+           lists, {});
+  return lists;
 }
 
-// The visits that the tree lets through, for a join with shifts of 0 and -1.
-std::int64_t visits(const Stream& stream, const Slices& slices, int index = 0,
-                    Diagonals shared = 0) {
-  const Node& node = slices.tree[index];
-  shared |= (node.shared & first_bits(kDiagonalsPerSlope)) |
-            (node.shared >> kFirstRising << (kFirstRising + 1));
-  if (!node.is_leaf())
-    return visits(stream, slices, index + 1, shared) + visits(stream, slices, node.right, shared);
-  return (node.last_block - node.first_block) *
-         std::ranges::count_if(stream.placements.diagonals,
-                               [&](Diagonals d) { return d != kPadding && !(d & shared); });
-}
-
-void time_join(benchmark::State& state, const support::Isa& isa, bool dense, int queens) {
-  const Stream stream = family(rows_of(queens).first, dense ? kStreamStep : 1);
-  Stream sliced = family(rows_of(queens).second, dense ? kLaneBits : 1);
-  const Slices slices = dense ? slice_by_lanes(sliced) : slice_by_bits(sliced);
+// Times join(join, table), on a table of these lists.
+template <class Action>
+void time_join(benchmark::State& state, const support::Isa& isa, ListRange lists, Action action) {
   JoinScratch scratch;
   const std::stop_token never;
-  const Join join{stream, slices, 0, -1, scratch, never};
   Table table;
-  table.reshape(slices.lists, stream.lists);
+  table.reshape(lists, lists);
   table.clear();
-  for ([[maybe_unused]] auto turn : state) {
-    if (dense)
-      dense_join(isa, join, table);
-    else
-      benchmark::DoNotOptimize(sparse_join(isa, join, table, [](int) { return true; }));
-  }
-  state.SetItemsProcessed(state.iterations() * visits(stream, slices));
+  for ([[maybe_unused]] auto turn : state) action(Join{isa, {0, -1}, scratch, never}, table);
+  state.SetItemsProcessed(state.iterations() * lists.size() * lists.size());
+}
+
+void time_dense_join(benchmark::State& state, const support::Isa& isa, int queens) {
+  const Stream stream(family(rows_of(queens).first, kStreamStep), open_rows());
+  Lists lists = family(rows_of(queens).second, kLaneBits);
+  const Slices slices = slice(isa, lists);
+  time_join(state, isa, slices.range,
+            [&](const Join& join, Table& table) { dense_join(stream, slices, join, table); });
+}
+
+void time_sparse_join(benchmark::State& state, const support::Isa& isa, int queens) {
+  const Cover stream = make_cover(isa, family(rows_of(queens).first, 1), 1, {});
+  const Cover slices = make_cover(isa, family(rows_of(queens).second, 1), Tuning().weak_share, {});
+  time_join(state, isa, slices.range, [&](const Join& join, const Table& table) {
+    benchmark::DoNotOptimize(sparse_join(stream, slices, join, table));
+  });
 }
 
 void time_loads(benchmark::State& state, const support::Isa& isa) {
@@ -107,12 +109,12 @@ void time_loads(benchmark::State& state, const support::Isa& isa) {
   state.SetItemsProcessed(state.iterations() * std::ssize(picks));
 }
 
-void time_building(benchmark::State& state, int step, Slices (*slice)(Stream&)) {
+void time_building(benchmark::State& state, int step, const std::function<void(Lists&)>& finish) {
   std::int64_t placements = 0;
   for ([[maybe_unused]] auto turn : state) {
-    Stream stream = family(rows_of(7).second, step);
-    placements += std::ssize(stream.placements.diagonals);
-    if (slice) benchmark::DoNotOptimize(slice(stream));
+    Lists lists = family(rows_of(7).second, step);
+    placements += std::ssize(lists.placements.diagonals);
+    finish(lists);
   }
   state.SetItemsProcessed(placements);
 }
@@ -127,16 +129,18 @@ void add(const std::string& name, Args... args) {
 
 int main(int argc, char** argv) {
   using namespace nqueens::split;
-  add("generate", time_building, 1, nullptr);
-  add("generate_and_slice_by_lanes", time_building, kLaneBits, slice_by_lanes);
-  add("generate_and_slice_by_bits", time_building, 1, slice_by_bits);
+  add("generate", time_building, 1, [](Lists& lists) { benchmark::DoNotOptimize(lists); });
   for (const nqueens::support::Isa& isa : nqueens::support::supported_isas()) {
+    add(fmt::format("generate_and_slice/{}", isa.kernel), time_building, kLaneBits,
+        [isa](Lists& lists) { benchmark::DoNotOptimize(slice(isa, lists)); });
+    add(fmt::format("generate_and_cover/{}", isa.kernel), time_building, 1,
+        [isa](Lists& lists) { benchmark::DoNotOptimize(make_cover(isa, lists, 1, {})); });
     add(fmt::format("loads/{}", isa.kernel), time_loads, isa);
     for (const int queens : {6, 7})
-      add(fmt::format("dense_join/{}/{}+{}", isa.kernel, queens, queens), time_join, isa, true,
+      add(fmt::format("dense_join/{}/{}+{}", isa.kernel, queens, queens), time_dense_join, isa,
           queens);
     for (const int queens : {7, 8})
-      add(fmt::format("sparse_join/{}/{}+{}", isa.kernel, queens, queens), time_join, isa, false,
+      add(fmt::format("sparse_join/{}/{}+{}", isa.kernel, queens, queens), time_sparse_join, isa,
           queens);
   }
   benchmark::Initialize(&argc, argv);

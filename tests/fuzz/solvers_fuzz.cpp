@@ -33,13 +33,14 @@ Board board_from(const std::string& input) {
 // Only large boards fold their tables, swap their joins and come in pieces, unless tuned to. A last
 // byte that is left over from the pairs does that.
 split::Tuning tuning_from(unsigned char bits) {
-  const auto every_or_no_colour = [](bool every) { return every ? ~std::uint64_t{0} : 0; };
-  return {.table_cells = bits & 1 ? 8U : 1000U,
-          .streamed_placements = bits & 2 ? 4U : 1000U,
-          .sliced_placements = bits & 4 ? 4U : 1000U,
+  const std::size_t cells = bits & 1 ? 8 : 1000;
+  return {.stripe_cells = {cells, cells},
+          .own_placements = bits & 2 ? 4U : 1000U,
+          .shared_placements = bits & 4 ? 8U : 1000U,
+          .weak_share = bits & 128 ? 1.0 : 0.0,
           .sparse_lead = bits >> 3 & 3,
           .fold_from = bits & 32 ? 0 : 99,
-          .swapped = {every_or_no_colour(bits & 64), every_or_no_colour(bits & 128)}};
+          .swapped = bits & 64 ? ~std::uint64_t{0} : 0};
 }
 
 void check_plan(const Plan& plan, const support::Isa& isa, Count expected) {

@@ -34,7 +34,7 @@ void print_json(const Board& board, const EstimateReport& report) {
       .set("count_estimate", whole(forecast.count.value))
       .set("count_estimate_low", whole(forecast.count.low))
       .set("count_estimate_high", whole(forecast.count.high))
-      .set("memory_bytes", forecast.memory)
+      .set("memory_bytes", report.memory)
       .set("units_total", std::uint64_t{report.units})
       .set("draws", std::uint64_t{forecast.draws});
   add_keys(json, report.setting).set("seconds", report.seconds).print();
@@ -55,7 +55,7 @@ void print_table(const EstimateReport& report) {
   print_line("core time", forecast.core_seconds, format_duration);
   print_line("wall time", forecast.wall_seconds, format_duration);
   print_line("count", forecast.count, [](double count) { return fmt::format("{:.4g}", count); });
-  print("memory     {}\n", support::format_bytes(forecast.memory));
+  print("memory     {}\n", support::format_bytes(report.memory));
 }
 
 Exit run(const Arguments& given) {

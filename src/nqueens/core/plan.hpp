@@ -10,6 +10,7 @@
 #include "nqueens/core/stop.hpp"
 #include "nqueens/count.hpp"
 #include "support/simd/isa.hpp"
+#include "support/stopwatch.hpp"
 
 namespace nqueens {
 
@@ -22,9 +23,21 @@ struct Sample {
   double seconds = 0;
 };
 
+// Some of a subtotal, and the core time that it took.
+struct Work {
+  Count count = 0;
+  double seconds = 0;
+
+  void operator+=(const Work& more) {
+    count += more.count;
+    seconds += more.seconds;
+  }
+};
+
 struct Memory {
   std::uint64_t shared = 0;
   std::uint64_t per_thread = 0;
+  std::uint64_t per_recount = 0;  // what a thread of an audit needs instead
 
   std::uint64_t with_threads(int threads) const { return shared + per_thread * threads; }
 };
@@ -47,6 +60,14 @@ class Plan {
 
   // A unit's subtotal. It may spread over the current oneTBB arena. Throws Stopped.
   virtual Count count(Unit unit, const std::stop_token& stop) const = 0;
+
+  // A long unit comes in parts, whose counts sum to its subtotal. Threads count them side by side.
+  virtual int parts(Unit /*unit*/) const { return 1; }
+
+  virtual Work count_part(Unit unit, int /*part*/, const std::stop_token& stop) const {
+    const support::Stopwatch clock;
+    return {count(unit, stop), clock.seconds()};
+  }
 
   // The same subtotal from its definition, by a plain method that shares no kernel with count().
   virtual Count recount(Unit unit, const std::stop_token& stop) const = 0;

@@ -40,7 +40,7 @@ double mean_recount_seconds(const Plan& plan, const std::stop_token& stop) {
   for (Unit i = 0; i < kTrialUnits; ++i) units[i] = plan.units() * (i + 1) / (kTrialUnits + 1);
   Tally tally;
   const auto sink = [&tally](const Record& record) { tally.add(record); };
-  run_units(plan, 1, each_of(units), sink, stop, &Plan::recount);
+  run_units(plan, 1, each_of(units), sink, stop, Method::kRecount);
   return tally.core_seconds / kTrialUnits;
 }
 
@@ -101,6 +101,7 @@ std::vector<Unit> sample_units(const Ledger& ledger, std::uint64_t size, std::ui
 AuditReport audit(const Ledger& ledger, const AuditOptions& options) {
   const CountOptions& counting = options.counting;
   const Job job = job_for(ledger.problem(), ledger.sources().front().name, counting);
+  require_memory_to_recount(job, counting.memory);
   require_records(ledger, options.units);
   AuditReport report;
   report.total = judge_total(ledger);
@@ -132,7 +133,7 @@ AuditReport audit(const Ledger& ledger, const AuditOptions& options) {
     meter.add(record.unit, counting.on_progress);
   };
   const std::vector<Unit> order = schedule(*job.plan, units, job.threads);
-  run_units(*job.plan, job.threads, each_of(order), compare, counting.stop, &Plan::recount);
+  run_units(*job.plan, job.threads, each_of(order), compare, counting.stop, Method::kRecount);
 
   std::ranges::sort(report.differing);
   if (report.checked.units_done == units.size()) report.outcome = Outcome::kDone;

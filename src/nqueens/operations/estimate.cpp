@@ -89,7 +89,6 @@ Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options)
   return {.core_seconds = time,
           .wall_seconds = {time.value / threads, time.low / threads, time.high / threads},
           .count = plan.units() ? mean_of(counts) : Interval{},
-          .memory = plan.memory().with_threads(threads),
           .draws = counts.size()};
 }
 
@@ -103,6 +102,13 @@ EstimateReport estimate(const Board& board, CountOptions run, SamplingOptions sa
   report.units = job.plan->units();
   report.sampling_threads = sampling.threads = job.threads;
   if (job.solver->threaded) report.setting.threads = threads;
+
+  // The sample cuts its work as the run would, and keeps within the memory that is here.
+  job.plan->fit_memory(UINT64_MAX, report.setting.threads);
+  const Memory memory = job.plan->memory();
+  report.memory = memory.with_threads(report.setting.threads);
+  const std::uint64_t absent = memory.per_thread * (report.setting.threads - job.threads);
+  job.plan->fit_memory(memory_limit(run.memory) + absent, report.setting.threads);
   try {
     report.forecast = forecast(*job.plan, report.setting.threads, sampling);
     report.outcome = Outcome::kDone;

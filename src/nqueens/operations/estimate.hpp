@@ -29,7 +29,6 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options);
 
 struct Forecast {
   Interval core_seconds, wall_seconds, count;
-  std::uint64_t memory = 0;
   std::size_t draws = 0;
 };
 
@@ -39,7 +38,8 @@ Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options)
 struct EstimateReport {
   Outcome outcome = Outcome::kIncomplete;
   Forecast forecast;
-  Setting setting;  // of the run that is projected
+  Setting setting;           // of the run that is projected
+  std::uint64_t memory = 0;  // that it takes, unless it is given less
   int sampling_threads = 0;
   Unit units = 0;
   double seconds = 0;

@@ -9,10 +9,7 @@
 namespace nqueens {
 namespace {
 
-void fit_memory(const Job& job, std::uint64_t limit) {
-  if (limit == 0) limit = support::available_memory();
-  job.plan->fit_memory(limit, job.threads);
-  const Memory memory = job.plan->memory();
+void require_memory(const Job& job, const Memory& memory, std::uint64_t limit) {
   const std::uint64_t need = memory.with_threads(job.threads);
   if (need <= limit) return;
   const std::string way_out = memory.with_threads(1) <= limit
@@ -36,8 +33,18 @@ Job prepare_job(const Board& board, const Solver& solver, const CountOptions& op
           .isa = isa,
           .threads = solver.threaded ? threads : 1,
           .plan = solver.make_plan(board, isa)};
-  fit_memory(job, options.memory);
+  const std::uint64_t limit = memory_limit(options.memory);
+  job.plan->fit_memory(limit, job.threads);
+  require_memory(job, job.plan->memory(), limit);
   return job;
+}
+
+std::uint64_t memory_limit(std::uint64_t asked) {
+  return asked > 0 ? asked : support::available_memory();
+}
+
+void require_memory_to_recount(const Job& job, std::uint64_t asked) {
+  require_memory(job, {.per_thread = job.plan->memory().per_recount}, memory_limit(asked));
 }
 
 int Executor::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,

@@ -18,6 +18,12 @@ struct Job {
 // Of the options it heeds `isa`, `threads` and `memory`, and refuses what the machine lacks.
 Job prepare_job(const Board& board, const Solver& solver, const CountOptions& options);
 
+// What CountOptions::memory stands for.
+std::uint64_t memory_limit(std::uint64_t asked);
+
+// Refuses likewise if the job's threads cannot all recount at once.
+void require_memory_to_recount(const Job& job, std::uint64_t asked);
+
 // Where units are counted: in this process, unless a subclass spreads them further.
 class Executor {
  public:

@@ -1,10 +1,9 @@
-// Each thread takes whole units from one queue, which keeps their order. Once it finds the queue
-// dry it returns to the arena, and helps with the tasks that the last units have spawned.
+// The threads take parts of units from one queue, so they work on the same few units, in order. One
+// that finds the queue dry returns to the arena, and helps with the tasks of the last parts.
 #include "nqueens/run/runner.hpp"
 
 #include <tbb/task_arena.h>
 
-#include <atomic>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -15,19 +14,58 @@
 namespace nqueens {
 namespace {
 
-// Isolated, so that a thread which waits inside its unit never starts on another.
-Record count_unit(const Plan& plan, Method method, Unit unit, const std::stop_token& stop) {
-  const support::Stopwatch clock;
-  const Count subtotal = tbb::this_task_arena::isolate([&] { return (plan.*method)(unit, stop); });
-  return {.subtotal = subtotal, .unit = unit, .seconds = clock.seconds()};
+// A unit whose parts are being counted.
+struct OpenUnit {
+  Unit unit;
+  int parts;
+  int dealt = 0;  // by the queue
+  int done = 0;   // and `work` with it, under the sink's lock
+  Work work = {};
+};
+
+struct Part {
+  std::shared_ptr<OpenUnit> of;
+  int index;
+};
+
+class PartQueue {
+ public:
+  PartQueue(const Plan& plan, Method method, const UnitSource& source)
+      : plan_(plan), method_(method), source_(source) {}
+
+  std::optional<Part> take() {
+    const std::scoped_lock lock(mutex_);
+    if (!open_ || open_->dealt == open_->parts) {
+      const std::optional<Unit> unit = source_();
+      if (!unit) return std::nullopt;
+      const int parts = method_ == Method::kCount ? plan_.parts(*unit) : 1;
+      open_ = std::make_shared<OpenUnit>(OpenUnit{*unit, parts});
+    }
+    return Part{open_, open_->dealt++};
+  }
+
+ private:
+  const Plan& plan_;
+  const Method method_;
+  const UnitSource& source_;
+  std::mutex mutex_;
+  std::shared_ptr<OpenUnit> open_;
+};
+
+// Isolated, so that a thread which waits inside its part never starts on another.
+Work work_on(const Plan& plan, Method method, const Part& part, const std::stop_token& stop) {
+  return tbb::this_task_arena::isolate([&]() -> Work {
+    if (method == Method::kCount) return plan.count_part(part.of->unit, part.index, stop);
+    const support::Stopwatch clock;
+    return {plan.recount(part.of->unit, stop), clock.seconds()};
+  });
 }
 
 }  // namespace
 
 UnitSource each_of(std::span<const Unit> units) {
-  return [units, taken = std::make_shared<std::atomic<std::size_t>>(0)] {
-    const std::size_t index = (*taken)++;
-    return index < units.size() ? std::optional(units[index]) : std::nullopt;
+  return [units, taken = std::size_t{0}]() mutable {
+    return taken < units.size() ? std::optional(units[taken++]) : std::nullopt;
   };
 }
 
@@ -35,6 +73,7 @@ void run_units(const Plan& plan, int threads, const UnitSource& source, const Re
                const std::stop_token& stop, Method method) {
   std::stop_source halt;
   const std::stop_callback forward(stop, [&halt] { halt.request_stop(); });
+  PartQueue queue(plan, method, source);
   std::mutex mutex;
   std::exception_ptr failure;
 
@@ -43,10 +82,13 @@ void run_units(const Plan& plan, int threads, const UnitSource& source, const Re
   const auto work = [&](std::size_t /*thread*/) {
     try {
       const std::stop_token token = halt.get_token();
-      for (std::optional<Unit> unit; !token.stop_requested() && (unit = source());) {
-        const Record record = count_unit(plan, method, *unit, token);
+      for (std::optional<Part> part; !token.stop_requested() && (part = queue.take());) {
+        const Work done = work_on(plan, method, *part, token);
+        OpenUnit& open = *part->of;
         const std::scoped_lock lock(mutex);
-        if (!failure) sink(record);
+        open.work += done;
+        if (++open.done == open.parts && !failure)
+          sink({.subtotal = open.work.count, .unit = open.unit, .seconds = open.work.seconds});
       }
     } catch (const Stopped&) {
       halt.request_stop();

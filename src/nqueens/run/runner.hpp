@@ -14,10 +14,10 @@ namespace nqueens {
 struct Record {
   Count subtotal = 0;
   Unit unit = 0;
-  double seconds = 0;  // from its start to its end
+  double seconds = 0;  // of all the threads that worked on it
 };
 
-// Gives the next unit, or nothing when there are no more. Many threads call it at once.
+// Gives the next unit, or nothing when there are no more. Never called by two threads at once.
 using UnitSource = std::function<std::optional<Unit>()>;
 
 // Takes each finished unit, from any thread but never from two at once.
@@ -26,13 +26,12 @@ using RecordSink = std::function<void(const Record&)>;
 // Hands out `units` in order. They must outlive it.
 UnitSource each_of(std::span<const Unit> units);
 
-// &Plan::count, or &Plan::recount for an audit.
-using Method = Count (Plan::*)(Unit, const std::stop_token&) const;
+enum class Method { kCount, kRecount };
 
 // Counts units until the source is dry or a stop is requested. Only whole units reach the sink,
 // so the caller learns from them whether all was done. An exception from the plan, the source or
 // the sink stops the other threads, and is thrown again here.
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
-               const std::stop_token& stop, Method method = &Plan::count);
+               const std::stop_token& stop, Method method = Method::kCount);
 
 }  // namespace nqueens

@@ -82,14 +82,17 @@ class Selection {
   unsigned bits_;
 };
 
-// Any number that is zero exactly if the vector is.
-HWY_INLINE std::uint16_t nonzero_mark(Words words) {
+// Bit i tells whether the 32-bit lane i is not zero.
+HWY_INLINE unsigned nonzero_half_words(Words words) {
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
   return _mm512_test_epi32_mask(words.raw, words.raw);
-#elif HWY_TARGET == HWY_AVX2
-  return !_mm256_testz_si256(words.raw, words.raw);
+#elif HWY_TARGET == HWY_SCALAR
+  return (static_cast<std::uint32_t>(words.raw) != 0) | (words.raw >> 32 != 0) << 1;
 #else
-  return !hn::AllTrue(kWords, hn::Eq(words, hn::Zero(kWords)));
+  constexpr HalfWordTag kTag;
+  std::array<std::uint8_t, 8> zeros{};
+  hn::StoreMaskBits(kTag, hn::Eq(hn::BitCast(kTag, words), hn::Zero(kTag)), zeros.data());
+  return zeros[0] ^ ((1U << hn::MaxLanes(kTag)) - 1);
 #endif
 }
 
@@ -100,6 +103,15 @@ HWY_INLINE HalfWords as_half_words(Words words, [[maybe_unused]] int vector) {
 #else
   return hn::BitCast(HalfWordTag(), words);
 #endif
+}
+
+// Of the one bit that each lane has. It is the exponent of the lane as a float.
+HWY_INLINE HalfWords index_of_bit(HalfWords bits) {
+  constexpr HalfWordTag kTag;
+  const auto number = hn::ConvertTo(hn::RebindToFloat<HalfWordTag>(),
+                                    hn::BitCast(hn::RebindToSigned<HalfWordTag>(), bits));
+  return hn::And(hn::Add(hn::ShiftRight<23>(hn::BitCast(kTag, number)), hn::Set(kTag, 1)),
+                 hn::Set(kTag, 31));
 }
 
 // The set bits of four vectors, by 16-bit lane.

@@ -20,7 +20,6 @@ class UnevenPlan : public Plan {
   Sample sample(Unit unit, std::uint64_t, double, const std::stop_token&) const override {
     return {.count = 1.0 * unit, .seconds = cost(unit) * cost(unit)};
   }
-  Memory memory() const override { return {.shared = 1000, .per_thread = 10}; }
 
  private:
   Unit units_;
@@ -65,7 +64,6 @@ TEST(Forecast, IsUnbiasedEvenIfTheCostsAreOff) {
   EXPECT_NEAR(result.core_seconds.value / 338350, 1, 0.01);
   EXPECT_NEAR(result.count.value / 4950, 1, 0.01);
   EXPECT_DOUBLE_EQ(result.wall_seconds.value * 8, result.core_seconds.value);
-  EXPECT_EQ(result.memory, 1080);
 }
 
 TEST(Forecast, DrawsInProportionToCost) {

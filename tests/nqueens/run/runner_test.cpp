@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <atomic>
+#include <latch>
 #include <numeric>
 #include <set>
 #include <thread>
@@ -58,6 +59,50 @@ TEST(Runner, CountsEachUnitOnceOnAnyThreads) {
     EXPECT_EQ(tally.units_done, 1000U);
     EXPECT_EQ(tally.sum, Count{999 * 1000 / 2} << 64);
   }
+}
+
+// A unit has one part more than its number. Each takes a second, and counts its own bit.
+class PartedPlan : public FakePlan {
+ public:
+  PartedPlan(Unit units, std::function<void(Unit, int)> on_part)
+      : FakePlan(units, {}), on_part_(std::move(on_part)) {}
+
+  int parts(Unit unit) const override { return static_cast<int>(unit) + 1; }
+
+  Work count_part(Unit unit, int part, const std::stop_token&) const override {
+    on_part_(unit, part);
+    return {Count{1} << part, 1};
+  }
+
+ private:
+  std::function<void(Unit, int)> on_part_;
+};
+
+TEST(Runner, ARecordSumsTheCountsAndSecondsOfItsParts) {
+  for (const int threads : {1, 2, 16}) {
+    const std::vector<Record> records = run_all(PartedPlan(100, [](Unit, int) {}), threads);
+    EXPECT_EQ(records.size(), 100U);
+    for (const Record& record : records) {
+      EXPECT_EQ(record.subtotal, (Count{2} << record.unit) - 1);
+      EXPECT_EQ(record.seconds, record.unit + 1);
+    }
+  }
+}
+
+TEST(Runner, ThreadsShareOneUnit) {
+  std::latch all_inside(3);
+  const PartedPlan plan(3, [&](Unit, int) { all_inside.arrive_and_wait(); });
+  Count sum = 0;
+  run_units(plan, 3, each_of(std::vector<Unit>{2}), [&](const Record& one) { sum += one.subtotal; },
+            {});
+  EXPECT_EQ(sum, Count{7});
+}
+
+TEST(Runner, AUnitWithAStoppedPartHasNoRecord) {
+  const PartedPlan plan(9, [](Unit unit, int part) {
+    if (unit == 5 && part == 2) throw Stopped();
+  });
+  for (const Record& record : run_all(plan, 4)) EXPECT_NE(record.unit, 5U);
 }
 
 TEST(Runner, AThreadNeverStartsAUnitInsideAnother) {

@@ -10,35 +10,52 @@
 namespace nqueens::split {
 namespace {
 
+RowMasks squares(Half columns) {
+  RowMasks allowed;
+  allowed.fill(columns);
+  return allowed;
+}
+
+// Some lists, picked at random, of an open sub-lattice of 12 columns. They are numbered from
+// `first`.
+Lists family(Half rows, ListRange range, int step) {
+  std::vector<Half> sets = subsets(12, std::popcount(rows));
+  std::ranges::shuffle(sets, std::mt19937(std::popcount(rows)));
+  Lists lists;
+  generate(Family(rows, squares(0xfff)), sets, range, SIZE_MAX, step, lists, {});
+  return lists;
+}
+
+Stream stream_of(Half rows, ListRange range) {
+  return {family(rows, range, kStreamStep), squares(0xfff)};
+}
+
+// The first family's falling diagonals are moved up by `shift`, and its rising ones by one less.
+std::uint32_t matches(const Lists& a, int a_list, const Lists& b, int b_list, int shift) {
+  std::uint32_t count = 0;
+  for (std::size_t i = a.start(a_list); i < a.start(a_list + 1); ++i) {
+    for (std::size_t j = b.start(b_list); j < b.start(b_list + 1); ++j) {
+      const Diagonals x = a.placements.diagonals[i], y = b.placements.diagonals[j];
+      const Diagonals falling = first_bits(kFirstRising);
+      count += !((x & falling) << shift & y & falling) &&
+               !(x >> kFirstRising << (shift - 1) & y >> kFirstRising);
+    }
+  }
+  return count;
+}
+
 class SplitKernels : public testing::TestWithParam<support::Isa> {
  protected:
-  // The first `lists` lists of an open sub-lattice of 12 columns.
-  static Stream family(Half rows, int lists, int step) {
-    RowMasks allowed;
-    allowed.fill(first_bits(12));
-    std::vector<Half> sets = subsets(12, std::popcount(rows));
-    std::ranges::shuffle(sets, std::mt19937(rows));
-    Stream stream;
-    generate(Family(rows, allowed), sets, {0, lists}, SIZE_MAX, step, stream, {});
-    return stream;
+  Slices slices_of(Lists lists) const { return slice(GetParam(), lists); }
+
+  Cover cover_of(Half rows, ListRange range, double streamable) const {
+    return make_cover(GetParam(), family(rows, range, 1), streamable, {});
   }
 
-  static std::uint32_t matches(const Stream& a, int a_list, const Stream& b, int b_list,
-                               int shift) {
-    std::uint32_t count = 0;
-    for (std::size_t i = a.start(a_list); i < a.start(a_list + 1); ++i) {
-      for (std::size_t j = b.start(b_list); j < b.start(b_list + 1); ++j) {
-        const Diagonals x = a.placements.diagonals[i], y = b.placements.diagonals[j];
-        const Diagonals falling = first_bits(kFirstRising);
-        count += x != kPadding && y != kPadding && !((x & falling) << shift & y & falling) &&
-                 !(x >> kFirstRising << (shift - 1) & y >> kFirstRising);
-      }
-    }
-    return count;
-  }
+  Join join(Alignment alignment) { return {GetParam(), alignment, scratch, stop}; }
 
   JoinScratch scratch;
-  std::stop_token never;
+  std::stop_token stop;
   Table table;
 };
 
@@ -46,79 +63,116 @@ INSTANTIATE_TEST_SUITE_P(EachIsa, SplitKernels, testing::ValuesIn(support::suppo
                          harness::kernel_name);
 
 TEST_P(SplitKernels, BothJoinsFindEveryPair) {
-  // Streams of two, three and four parts.
-  for (const auto& [rows, lists] : {std::pair<Half, int>{0x293, 35}, {0xab5, 3}, {0xf7d, 1}}) {
-    constexpr int kSliced = 150, kShift = 2;
-    const Stream stream = family(rows, lists, kStreamStep),
-                 sliced = family(0x4a9, kSliced, kLaneBits);
-    Stream spoilt = sliced;
-    table.reshape({0, kSliced}, {0, lists});
+  constexpr Half kSlicedRows = 0x4a9;
+  constexpr ListRange kSliced = {7, 157};
+  constexpr Alignment kAlignment = {2, 1};
+  const Lists sliced = family(kSlicedRows, kSliced, 1);
+  // Streams of every number of groups, and of pairs.
+  for (const auto& [rows, lists] : {std::pair<Half, ListRange>{0x293, {3, 38}},
+                                    {0xab5, {1, 4}},
+                                    {0xbb7, {2, 3}},
+                                    {0xf7d, {0, 1}},
+                                    {0xfdf, {0, 1}}}) {
+    table.reshape(kSliced, lists);
     table.clear();
-    dense_join(GetParam(), {stream, slice_by_lanes(spoilt), kShift, kShift - 1, scratch, never},
-               table);
+    dense_join(stream_of(rows, lists), slices_of(family(kSlicedRows, kSliced, kLaneBits)),
+               join(kAlignment), table);
 
+    const Lists streamed = family(rows, lists, 1);
     std::uint64_t weighted = 0;
-    for (int row = 0; row < kSliced; ++row) {
-      for (int column = 0; column < lists; ++column) {
-        std::uint32_t& cell = table.cells(row)[column];
-        ASSERT_EQ(cell, matches(stream, column, sliced, row, kShift));
-        const std::uint32_t weight = 0xf0000000 + 1000 * row + column;
+    for (int row = kSliced.first; row < kSliced.last; ++row) {
+      for (int list = lists.first; list < lists.last; ++list) {
+        std::uint32_t& cell = table.cells(row)[list - lists.first];
+        ASSERT_EQ(cell, matches(streamed, list, sliced, row, kAlignment.falling));
+        const std::uint32_t weight = 0xf0000000 + 1000 * row + list;
         weighted += std::uint64_t{std::exchange(cell, weight)} * weight;
       }
     }
     EXPECT_GT(weighted, 0U);
-    spoilt = family(0x4a9, kSliced, 1);
-    const Slices slices = slice_by_bits(spoilt);
-    const Join join{stream, slices, kShift, kShift - 1, scratch, never};
-    EXPECT_TRUE(sparse_join(GetParam(), join, table, [](int) { return true; }) == weighted);
+    for (const double weak : {0.0, 0.3, 1.0})
+      EXPECT_TRUE(sparse_join(cover_of(rows, lists, 1), cover_of(kSlicedRows, kSliced, weak),
+                              join(kAlignment), table) == weighted);
   }
 }
 
-// Families that lie far apart never clash, so every lane counts as fast as it can.
-TEST_P(SplitKernels, LanesDoNotOverflowOnALongList) {
-  const Stream stream = family(0xfff, 1, kStreamStep);
-  Stream sliced = family(0x4a9, 1, kLaneBits);
-  const auto real = [](const Stream& s) {
-    return s.placements.size() - std::ranges::count(s.placements.diagonals, kPadding);
-  };
-  ASSERT_EQ(real(stream), 14200U);
-  ASSERT_GE(real(sliced), 16U);
-  const std::size_t pairs = real(stream) * real(sliced);
+// Both covers are the same, so every block ties with one of the other side.
+TEST_P(SplitKernels, TheSparseJoinAgreesWithTheDenseOneOnLargeFamiliesEitherWayUp) {
+  constexpr Half kRows = 0xa6d, kFlipped = 0xb65;
+  constexpr ListRange kLists = {0, 120};
+  table.reshape(kLists, kLists);
+  table.clear();
+  dense_join(stream_of(kRows, kLists), slices_of(family(kRows, kLists, kLaneBits)), join({1, 0}),
+             table);
+  const Weights ones{std::vector<std::uint32_t>(128, 1), std::vector<std::uint32_t>(128, 1)};
+  const Count squared = weighted_dot(GetParam(), ones, table, table);
+  EXPECT_TRUE(squared > 0);
+  const Cover cover = cover_of(kRows, kLists, 1);
+  EXPECT_TRUE(sparse_join(cover, cover, join({1, 0}), table) == squared);
+  EXPECT_TRUE(sparse_join(cover_of(kFlipped, kLists, 1), cover, join(Alignment{1, 0}.flipped(11)),
+                          table) == squared);
+}
+
+// This family is large enough for pools within pools.
+TEST_P(SplitKernels, ACoverHoldsEachPlacementOnceInBlocksThatShareMuch) {
+  const Lists lists = family(0xe97, {0, 495}, 1);
+  ASSERT_GT(lists.placements.size(), 1U << 19);
+  const Cover cover = make_cover(GetParam(), lists, 1, {});
+  std::vector<Code> found, expected(lists.placements.codes.begin(), lists.placements.codes.end());
+  std::size_t shared = 0;
+  for (std::size_t block = 0; block < cover.blocks.size(); ++block) {
+    const Plane& present = cover.blocks[block][kPresent];
+    for (int i = 0; i < kBlockBits; ++i)
+      if (present.words[i / 64] >> i % 64 & 1) found.push_back(cover.codes[block * kBlockBits + i]);
+    for (Diagonals left = cover.summaries[block].shared; left; ++shared)
+      ASSERT_EQ(cover.blocks[block][pop_lowest(left)].words, present.words);
+  }
+  std::ranges::sort(found);
+  std::ranges::sort(expected);
+  EXPECT_TRUE(found == expected);
+  EXPECT_GT(shared, 6 * cover.blocks.size());
+  EXPECT_LT(cover.blocks.size() * 350, expected.size());
+}
+
+// Families that lie far apart never clash, so every counter and buffer fills as fast as it can.
+TEST_P(SplitKernels, NothingOverflowsWhenEveryPairMatches) {
+  const std::size_t streamed = family(0xfff, {0, 1}, 1).placements.size();
+  const std::size_t sliced = family(0xdb5, {0, 1}, 1).placements.size();
+  ASSERT_EQ(streamed, 14200U);
+  ASSERT_GE(sliced, 512U);
   table.reshape({0, 1}, {0, 1});
   table.clear();
-  dense_join(GetParam(), {stream, slice_by_lanes(sliced), 31, 31, scratch, never}, table);
-  EXPECT_EQ(table.cells(0)[0], pairs);
+  dense_join(stream_of(0xfff, {0, 1}), slices_of(family(0xdb5, {0, 1}, kLaneBits)), join({31, 31}),
+             table);
+  EXPECT_EQ(table.cells(0)[0], streamed * sliced);
+  table.cells(0)[0] = UINT32_MAX;
+  EXPECT_TRUE(sparse_join(cover_of(0xfff, {0, 1}, 1), cover_of(0xdb5, {0, 1}, 0.3), join({31, 31}),
+                          table) == Count{UINT32_MAX} * streamed * sliced);
 }
 
 // Twelve queens with gaps between their rows and columns make a list of over 2^16.
 TEST_P(SplitKernels, TheDenseJoinRefusesListsThatCouldOverflowACell) {
-  RowMasks allowed;
-  allowed.fill(0xdb77);
-  Stream stream;
-  generate(Family(0xeeee, allowed), std::vector<Half>{0xdb77}, {0, 1}, SIZE_MAX, kLaneBits, stream,
-           {});
-  ASSERT_GE(stream.length(0), 1U << 16);
-  Stream sliced = stream;
+  Lists lists;
+  generate(Family(0xeeee, squares(0xdb77)), std::vector<Half>{0xdb77}, {0, 1}, SIZE_MAX, kLaneBits,
+           lists, {});
+  ASSERT_GE(lists.length(0), 1U << 16);
   table.reshape({0, 1}, {0, 1});
-  EXPECT_THROW(
-      dense_join(GetParam(), {stream, slice_by_lanes(sliced), 0, 0, scratch, never}, table),
-      std::overflow_error);
+  EXPECT_THROW(dense_join({lists, squares(0xdb77)}, slices_of(lists), join({0, 0}), table),
+               std::overflow_error);
 }
 
-TEST_P(SplitKernels, BothJoinsNoticeAStop) {
-  const Stream stream = family(0x293, 35, kStreamStep);
-  Stream by_lanes = family(0x4a9, 20, kLaneBits), by_bits = family(0x4a9, 20, 1);
+TEST_P(SplitKernels, BothJoinsAndACoverNoticeAStop) {
   table.reshape({0, 20}, {0, 35});
   table.clear();
   std::stop_source source;
   source.request_stop();
-  const std::stop_token stop = source.get_token();
-  EXPECT_THROW(
-      dense_join(GetParam(), {stream, slice_by_lanes(by_lanes), 2, 1, scratch, stop}, table),
-      Stopped);
-  EXPECT_THROW(sparse_join(GetParam(), {stream, slice_by_bits(by_bits), 2, 1, scratch, stop}, table,
-                           [](int) { return true; }),
+  stop = source.get_token();
+  EXPECT_THROW(dense_join(stream_of(0x293, {0, 35}), slices_of(family(0x4a9, {0, 20}, kLaneBits)),
+                          join({2, 1}), table),
                Stopped);
+  EXPECT_THROW(
+      sparse_join(cover_of(0x293, {0, 35}, 1), cover_of(0x4a9, {0, 20}, 1), join({2, 1}), table),
+      Stopped);
+  EXPECT_THROW(make_cover(GetParam(), family(0x293, {0, 35}, 1), 1, stop), Stopped);
 }
 
 TEST_P(SplitKernels, ACellPastTheLimitIsAnError) {

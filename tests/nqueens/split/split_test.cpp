@@ -9,8 +9,9 @@
 #include "harness/each_isa.hpp"
 #include "nqueens/core/constraints.hpp"
 #include "nqueens/known.hpp"
+#include "nqueens/run/runner.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solvers/split/walk/sampler.hpp"
+#include "nqueens/solvers/split/walk/budget.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -70,18 +71,28 @@ TEST_P(Split, MatchesBacktrackingOnLargeThinBoards) {
   }
 }
 
-// Small limits force the stripes, tiles and evictions that only large boards meet otherwise.
+// Small limits force the stripes, stages, tiles, tasks and evictions that only large boards meet
+// otherwise. Several threads share them.
 TEST_P(Split, GivesTheSameInSmallPieces) {
-  for (const int n : {15, 16, 17}) {
-    const Board board(n);
+  for (const Board& board : {Board(15), Board(16), Board(17), Board(14).block(3, 4)}) {
     const auto plan = make_split_plan(board, GetParam());
-    const auto in_pieces =
-        make_plan(board, GetParam(),
-                  {.table_cells = 500, .streamed_placements = 150, .sliced_placements = 200});
-    in_pieces->fit_memory(0, 1);
-    in_pieces->fit_memory(in_pieces->memory().with_threads(1) + (1 << 20), 1);
-    for (Unit unit = 0; unit < plan->units(); unit += plan->units() / 50)
-      ASSERT_TRUE(in_pieces->count(unit, {}) == plan->count(unit, {})) << unit;
+    std::vector<Unit> units;
+    for (Unit unit = 0; unit < plan->units(); unit += plan->units() / 20) units.push_back(unit);
+    for (const int cache : {0, 100'000}) {
+      const auto in_pieces = make_plan(board, GetParam(),
+                                       {.stripe_cells = {500, 500},
+                                        .own_placements = 150,
+                                        .shared_placements = 300,
+                                        .task_seconds = 0});
+      in_pieces->fit_memory(0, 1);
+      in_pieces->fit_memory(in_pieces->memory().with_threads(3) + cache, 3);
+      std::vector<Record> records;
+      run_units(*in_pieces, 3, each_of(units), [&](const Record& one) { records.push_back(one); },
+                {});
+      ASSERT_EQ(records.size(), units.size());
+      for (const Record& record : records)
+        ASSERT_TRUE(record.subtotal == plan->count(record.unit, {})) << record.unit;
+    }
   }
 }
 
@@ -90,9 +101,8 @@ TEST_P(Split, GivesTheSameWhicheverJoinsFoldOrSwap) {
     const auto plan = make_split_plan(board, GetParam());
     for (const int sparse_lead : {0, 99}) {
       for (const std::uint64_t swapped : {std::uint64_t{0}, ~std::uint64_t{0}}) {
-        const auto tuned =
-            make_plan(board, GetParam(),
-                      {.sparse_lead = sparse_lead, .fold_from = 0, .swapped = {swapped, swapped}});
+        const auto tuned = make_plan(
+            board, GetParam(), {.sparse_lead = sparse_lead, .fold_from = 0, .swapped = swapped});
         for (Unit unit = 0; unit < plan->units(); ++unit)
           ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
       }
@@ -100,7 +110,7 @@ TEST_P(Split, GivesTheSameWhicheverJoinsFoldOrSwap) {
   }
 }
 
-// From here on both joins have deep trees, and tables fold.
+// From here on trees and covers have many blocks, and tables fold.
 TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
   for (const int n : {18, 19, 20, 21}) {
     const auto plan = make_split_plan(Board(n), support::choose_isa("auto"));
@@ -110,8 +120,9 @@ TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
 }
 
 TEST(SplitPlan, SamplesAverageToTheSubtotal) {
-  const auto plan = make_plan(Board(16), support::choose_isa("auto"),
-                              {.table_cells = 2000, .sliced_placements = 400});
+  const auto plan =
+      make_plan(Board(16), support::choose_isa("auto"),
+                {.stripe_cells = {2000, 2000}, .own_placements = 400, .shared_placements = 400});
   const auto exact = static_cast<double>(plan->count(70, {}));
   constexpr int kDraws = 4000;
   double sum = 0;
@@ -134,35 +145,37 @@ TEST(SplitPlan, AStopUnwindsAUnitAndSpoilsNoOther) {
 }
 
 TEST(SplitPlan, ShrinksItsCacheToFitTheMemory) {
-  constexpr std::size_t kCache = 2 << 20;
   const auto heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
-  const auto growth = [&heap](std::size_t cache_bytes) {
+  if (heap() == 0) GTEST_SKIP() << "a sanitizer keeps the heap";
+  std::uint64_t least = 0;
+  const auto growth = [&](std::size_t more) {
     const auto plan = make_split_plan(Board(20), support::choose_isa("auto"));
     plan->fit_memory(0, 1);
-    plan->fit_memory(plan->memory().with_threads(1) + cache_bytes, 1);
+    least = plan->memory().per_thread;
+    plan->fit_memory(plan->memory().with_threads(1) + more, 1);
     const std::size_t before = heap();
-    for (Unit unit = 0; unit < plan->units(); unit += 20) plan->count(unit, {});
-    return std::pair(heap() - before, plan->memory().per_thread + kCache);
+    std::vector<Unit> units;
+    for (Unit unit = 0; unit < plan->units(); unit += 20) units.push_back(unit);
+    run_units(*plan, 1, each_of(units), [](const Record&) {}, {});
+    return heap() - before;
   };
-  if (heap() == 0) GTEST_SKIP() << "a sanitizer keeps the heap";
-  const auto [tight, allowed] = growth(kCache);
-  EXPECT_LT(tight, allowed);
-  EXPECT_GT(growth(1 << 30).first, allowed);
+  constexpr std::size_t kMore = 2 << 20;
+  const std::size_t tight = growth(kMore);
+  EXPECT_LT(tight, least + kMore);
+  EXPECT_GT(growth(1 << 30), least + kMore);
 }
 
-TEST(SplitCache, DropsWhatWasUsedLongestAgo) {
-  struct Value {
-    static std::size_t bytes() { return 1 << 20; }
+TEST(SplitBudget, KeepsToTheLimitsThatThePagesName) {
+  const auto need = [](int n, std::uint64_t limit, int threads) {
+    return Budget(n, 1'500'000, {}, limit, threads).memory.with_threads(threads);
   };
-  Cache<char> cache;
-  cache.set_budget(5 << 19);  // for two
-  std::string built;
-  for (const char key : std::string("abacab"))
-    cache.get<Value>(key, [&] {
-      built += key;
-      return Value();
-    });
-  EXPECT_EQ(built, "abcb");
+  constexpr std::uint64_t kGiB = 1 << 30;
+  EXPECT_LE(need(30, UINT64_MAX, 192), 32 * kGiB);
+  EXPECT_LE(need(28, UINT64_MAX, 2), 6 * kGiB);
+  for (int n = 0; n <= 32; ++n)
+    for (const int threads : {1, 7, 192})
+      for (std::uint64_t limit = need(n, 0, threads); limit < 99 * kGiB; limit += limit / 3)
+        ASSERT_LE(need(n, limit, threads), limit) << n << ' ' << threads;
 }
 
 }  // namespace

@@ -116,7 +116,7 @@ int Coordinator::run(const Job& job, const std::vector<Unit>& units, const Recor
   if (!job.solver->threaded) return Executor::run(job, units, sink, stop);
   Dispatch dispatch(world_, sink);
   const int threads = job.threads + dispatch.enlist(write_order(job, asked_));
-  Dealer dealer(*job.plan, units, threads);
+  Dealer dealer(*job.plan, units, threads, world_.size());
   dispatch.work(job, dealer, stop);
   return threads;
 }

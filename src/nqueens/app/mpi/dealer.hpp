@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -11,14 +10,13 @@
 namespace nqueens::mpi {
 
 // The job's queue of units. The units of a batch share tables, so a batch goes to one rank whole,
-// until so few are left that another rank might stand idle for it.
+// until so little is left that another rank might stand idle for it.
 class Dealer {
  public:
-  Dealer(const Plan& plan, const std::vector<Unit>& units, int threads)
-      : order_(schedule(plan, units, threads)),
-        left_(order_),
-        batch_(plan.batch()),
-        endgame_(std::size_t{batch_} * threads) {}
+  Dealer(const Plan& plan, const std::vector<Unit>& units, int threads, int ranks)
+      : plan_(plan), order_(schedule(plan, units, threads)), left_(order_), ranks_(ranks) {
+    for (const Unit unit : units) cost_left_ += plan.cost(unit);
+  }
 
   // For another rank. Fewer than it wants only at the end.
   std::vector<Unit> deal(std::size_t wanted) {
@@ -38,20 +36,29 @@ class Dealer {
   }
 
  private:
+  // Costs are only expected, so a hand stays well below a rank's share of what is left.
+  static constexpr double kMargin = 4;
+
   std::span<const Unit> cut(std::size_t wanted) {
-    std::size_t size = std::min(wanted, left_.size());
-    while (size > 0 && size + endgame_ < left_.size() &&
-           left_[size] / batch_ == left_[size - 1] / batch_)
-      ++size;
+    const Unit batch = plan_.batch();
+    const double most = cost_left_ / (kMargin * ranks_);
+    double cost = 0;
+    std::size_t size = 0;
+    const auto goes_on = [&] {
+      return size > 0 && cost < most && left_[size] / batch == left_[size - 1] / batch;
+    };
+    while (size < left_.size() && (size < wanted || goes_on())) cost += plan_.cost(left_[size++]);
+    cost_left_ -= cost;
     const std::span<const Unit> hand = left_.first(size);
     left_ = left_.subspan(size);
     return hand;
   }
 
+  const Plan& plan_;
   std::vector<Unit> order_;
   std::span<const Unit> left_, own_;
-  Unit batch_;
-  std::size_t endgame_;
+  int ranks_;
+  double cost_left_ = 0;
   std::mutex mutex_;
 };
 

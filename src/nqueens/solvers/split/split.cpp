@@ -1,22 +1,22 @@
 #include "nqueens/solvers/split/split.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-
 #include "nqueens/solvers/split/units/recount.hpp"
+#include "nqueens/solvers/split/walk/budget.hpp"
 #include "nqueens/solvers/split/walk/sampler.hpp"
 
 namespace nqueens::split {
 namespace {
 
-constexpr std::uint64_t kMiB = 1 << 20;
-
 class SplitPlan final : public Plan {
  public:
   SplitPlan(const Board& board, const support::Isa& isa, const Tuning& tuning)
-      : n_(board.size()), shared_(board, isa, tuning), workspaces_(std::ref(shared_)) {
-    give_cache(useful_cache());
+      : n_(board.size()),
+        wanted_(tuning),
+        shared_(board, isa, tuning),
+        workspaces_(std::ref(shared_)) {
+    fit_memory(UINT64_MAX, 1);
     for (Unit unit = 0; unit < units(); ++unit) {
-      const int k = std::popcount(walks_.start(unit) & kEvenLines);
+      const int k = walks_.k(unit);
       const Half key = walks_.key(unit);
       if (key < step_costs_[k].size()) continue;  // keys rise within a k
       const ColumnSets& columns = shared_.columns[k];
@@ -27,16 +27,27 @@ class SplitPlan final : public Plan {
 
   Unit units() const override { return walks_.size(); }
 
-  // Neighbouring walks are made of the same families.
-  Unit batch() const override { return std::max(1, n_ / 2); }
+  // Neighbouring walks are made of the same families. A run still has many batches, to scatter
+  // them.
+  Unit batch() const override { return std::clamp<Unit>(units() / 128, 1, 256); }
 
   double cost(Unit unit) const override {
-    const int k = std::popcount(walks_.start(unit) & kEvenLines);
-    return walks_.steps(unit) * step_costs_[k][walks_.key(unit)];
+    return walks_.steps(unit) * step_costs_[walks_.k(unit)][walks_.key(unit)];
+  }
+
+  int parts(Unit unit) const override {
+    return Layout(shared_, walks_.k(unit), walks_.key(unit)).parts();
+  }
+
+  Work count_part(Unit unit, int part, const std::stop_token& stop) const override {
+    const bool as_tasks = cost(unit) >= shared_.tuning.task_seconds;
+    return split::count_part(shared_, walks_.at(unit), part, as_tasks, workspaces_, stop);
   }
 
   Count count(Unit unit, const std::stop_token& stop) const override {
-    return count_walk(shared_, walks_.at(unit), workspaces_.local(), stop);
+    Work total;
+    for (int part = 0, all = parts(unit); part < all; ++part) total += count_part(unit, part, stop);
+    return total.count;
   }
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
@@ -49,47 +60,23 @@ class SplitPlan final : public Plan {
                        seed, workspaces_.local(), stop);
   }
 
-  Memory memory() const override {
-    return {.shared = fixed_bytes() + cache_bytes_, .per_thread = thread_bytes()};
-  }
+  Memory memory() const override { return memory_; }
 
-  // The cache takes what the threads leave. A smaller one only costs time.
   void fit_memory(std::uint64_t limit, int threads) override {
-    const std::uint64_t taken = fixed_bytes() + threads * thread_bytes();
-    give_cache(std::min(useful_cache(), limit - std::min(limit, taken)));
+    const Budget budget(n_, units(), wanted_, limit, threads);
+    shared_.tuning = budget.tuning;
+    shared_.cache.set_budget(budget.cache_bytes);
+    memory_ = budget.memory;
   }
 
  private:
-  // Evictions leave holes in the heap, which take up to a third of it.
-  void give_cache(std::uint64_t bytes) {
-    cache_bytes_ = bytes;
-    shared_.cache.set_budget(bytes / 3 * 2);
-  }
-
-  // The program itself, the walks, and what a run keeps for each unit.
-  std::uint64_t fixed_bytes() const { return 16 * kMiB + 48 * std::uint64_t{units()}; }
-
-  // Generous. From N = 25 on the Tuning bounds it, and at N = 32 the table of a recount.
-  std::uint64_t thread_bytes() const {
-    return kMiB * (n_ <= 16   ? 2
-                   : n_ <= 20 ? 8
-                   : n_ <= 22 ? 32
-                   : n_ <= 24 ? 128
-                   : n_ <= 28 ? 256
-                              : 640);
-  }
-
-  // Up to N = 20 that is every family, and from then on those of the batches in hand.
-  std::uint64_t useful_cache() const {
-    return n_ <= 16 ? 24 * kMiB : n_ <= 20 ? 240 * kMiB : n_ <= 24 ? 1152 * kMiB : 1792 * kMiB;
-  }
-
   int n_;
-  std::uint64_t cache_bytes_ = 0;
+  Tuning wanted_;
+  Memory memory_;
   std::array<std::vector<double>, kMaxHalf + 1> step_costs_;  // by k and key
   Shared shared_;
   const Walks& walks_ = shared_.walks;
-  mutable tbb::enumerable_thread_specific<Workspace> workspaces_;
+  mutable Workspaces workspaces_;
 };
 
 }  // namespace

@@ -5,80 +5,37 @@
 
 namespace nqueens::split {
 
-Family::Family(Half rows, const RowMasks& allowed) {
-  const int queens = std::popcount(rows);
-  assert(queens <= kMaxQueens);  // more cannot spread enough on 32 rows
-  const int parts = std::max(2, (queens + 2) / 3);
-  dictionary_.parts = parts;
-  for (Half left = rows; left;) {
-    const int row = pop_lowest(left);
-    all_columns_ |= allowed[row];
-    for (Half columns = allowed[row]; columns;)
-      dictionary_.squares.push_back(
-          {static_cast<std::uint8_t>(row), static_cast<std::uint8_t>(pop_lowest(columns))});
-  }
-
-  std::vector<Piece> upper(1), lower(1);
-  int next_square = 0, upper_queens = 0;
-  for (int part = 0; part < parts; ++part) {
-    Half part_rows = 0;
-    for (int i = 0; i < (queens + parts - 1 - part) / parts; ++i)
-      part_rows |= bit(pop_lowest(rows));
-    const bool is_upper = part < parts / 2;
-    if (is_upper) upper_queens += std::popcount(part_rows);
-    std::vector<Piece>& side = is_upper ? upper : lower;
-    side = combine(side, add_part(part, part_rows, allowed, next_square));
-  }
+Family::Family(Half rows, const RowMasks& allowed) : rows_(rows) {
+  const int queens = std::popcount(rows), upper_queens = queens / 2;
+  assert(queens <= kMaxQueens);
+  for (Half left = rows; left;) all_columns_ |= allowed[pop_lowest(left)];
+  Half lower_rows = rows;
+  for (int queen = 0; queen < upper_queens; ++queen) pop_lowest(lower_rows);
   upper_choices_ = subsets(queens, upper_queens);
-  upper_ = file_by_columns(upper, all_columns_);
-  lower_ = file_by_columns(lower, all_columns_);
+  upper_ = file_by_columns(place(rows ^ lower_rows, 0, allowed), all_columns_);
+  lower_ = file_by_columns(place(lower_rows, upper_queens, allowed), all_columns_);
 }
 
-// Enters the placements in a part's rows into the dictionary, a row at a time, and returns them.
-std::vector<Family::Piece> Family::add_part(int part, Half rows, const RowMasks& allowed,
-                                            int& next_square) {
-  std::vector<Piece> pieces = {{.code = Dictionary::kNoQueens}};  // codes are entries for now
-  for (bool first_row = true; rows; first_row = false) {
-    std::vector<Piece> longer;
-    for (int left = std::popcount(allowed[pop_lowest(rows)]); left > 0; --left, ++next_square) {
-      const LatticeSquare square = dictionary_.squares[next_square];
-      const auto own_entry = static_cast<std::uint16_t>(Dictionary::kFirstSquare + next_square);
-      const Piece queen{square.diagonals(), own_entry, static_cast<Half>(bit(square.column))};
-      if (first_row) {
-        longer.push_back(queen);
-        continue;
-      }
-      dictionary_.extensions.push_back({own_entry, 0});
+std::vector<Family::Piece> Family::place(Half rows, int first_queen, const RowMasks& allowed) {
+  std::vector<Piece> pieces(1);
+  for (int queen = first_queen; rows; ++queen) {
+    const auto row = static_cast<std::uint8_t>(pop_lowest(rows));
+    std::vector<Piece> longer(pieces.size() * std::popcount(allowed[row]));
+    std::size_t size = 0;
+    for (Half columns = allowed[row]; columns;) {
+      const auto column = static_cast<std::uint8_t>(pop_lowest(columns));
+      const Piece own{LatticeSquare{row, column}.diagonals(), Code{column} << (queen * kColumnBits),
+                      static_cast<Half>(bit(column))};
       for (const Piece& piece : pieces) {
-        if (piece.clashes_with(queen)) continue;
-        longer.push_back(
-            {piece.diagonals | queen.diagonals, dictionary_.size(), piece.columns | queen.columns});
-        dictionary_.parents.push_back(static_cast<std::uint16_t>(piece.code));
-        ++dictionary_.extensions.back().count;
+        longer[size] = {piece.diagonals | own.diagonals, piece.code | own.code,
+                        piece.columns | own.columns};
+        size += !piece.clashes_with(own);
       }
     }
+    longer.resize(size);
     pieces = std::move(longer);
   }
-
-  // The first part counts from zero, so that the code 0 is padding.
-  const int parts = dictionary_.parts;
-  if (part > 0 && !pieces.empty()) dictionary_.base[part] = static_cast<int>(pieces.front().code);
-  for (Piece& piece : pieces) {
-    const Code field = (piece.code - dictionary_.base[part]) * field_scale(parts);
-    assert(field < bit(field_bits(parts)));  // a part has under 16 * 16 * 16 entries
-    piece.code = field << (part * field_bits(parts));
-  }
   return pieces;
-}
-
-std::vector<Family::Piece> Family::combine(const std::vector<Piece>& a,
-                                           const std::vector<Piece>& b) {
-  std::vector<Piece> both;
-  for (const Piece& x : a)
-    for (const Piece& y : b)
-      if (!x.clashes_with(y))
-        both.push_back({x.diagonals | y.diagonals, x.code | y.code, x.columns | y.columns});
-  return both;
 }
 
 Family::Index Family::file_by_columns(const std::vector<Piece>& pieces, Half all_columns) {

@@ -32,37 +32,13 @@ struct LatticeSquare {
   constexpr Diagonals diagonals() const { return bit(falling()) | bit(kFirstRising + rising()); }
 };
 
-// A family's rows are cut into parts of up to three: a visit costs a load for each. A placement's
-// code holds, for each part, the number of its queens' entry in the family's dictionary. The top 16
-// bits name its list.
+// A placement's queens: four bits for the column of each, from its first row on. The top 16 bits
+// name its list.
 using Code = std::uint64_t;
 
-constexpr int kMaxParts = 4;
-constexpr int kMaxQueens = 3 * kMaxParts;
-constexpr int kListShift = 48;
-
-// Where there is room an entry's number is stored times eight, so that one x86 address reaches it.
-constexpr int field_bits(int parts) { return parts <= 3 ? 16 : 12; }
-constexpr int field_scale(int parts) { return parts <= 3 ? 8 : 1; }
-
-// The groups of queens that a family's placements are made of. The entries are, in order: one that
-// attacks everything (for padding), one without queens, the squares, and larger groups.
-struct Dictionary {
-  static constexpr int kPadding = 0, kNoQueens = 1, kFirstSquare = 2;
-
-  // The next `count` entries each add this square's entry to their parent.
-  struct Extension {
-    std::uint16_t square, count;
-  };
-
-  int parts = 1;
-  std::array<int, kMaxParts> base{};  // a part's fields count from this entry
-  std::vector<LatticeSquare> squares;
-  std::vector<Extension> extensions;
-  std::vector<std::uint16_t> parents;  // of each entry after the squares
-
-  std::size_t size() const { return kFirstSquare + squares.size() + parents.size(); }
-};
+constexpr int kMaxQueens = 12;  // more cannot spread enough on 32 rows
+constexpr int kColumnBits = 4;
+constexpr int kListShift = kMaxQueens * kColumnBits;
 
 // Placements as two parallel arrays.
 struct Placements {
@@ -70,6 +46,11 @@ struct Placements {
   Buffer<Code> codes;
 
   std::size_t size() const { return diagonals.size(); }
+
+  void reserve(std::size_t size) {
+    diagonals.reserve(size);
+    codes.reserve(size);
+  }
 };
 
 // A column set whose list is empty.
@@ -84,7 +65,8 @@ class Family {
  public:
   Family(Half rows, const RowMasks& allowed);
 
-  const Dictionary& dictionary() const { return dictionary_; }
+  Half rows() const { return rows_; }
+  Half columns() const { return all_columns_; }
 
   // Appends the placements in exactly these columns, with `tag` added to each code.
   void append_list(Half columns, Code tag, Placements& out) const;
@@ -107,12 +89,10 @@ class Family {
     Placements pieces;
   };
 
-  std::vector<Piece> add_part(int part, Half rows, const RowMasks& allowed, int& next_square);
-  static std::vector<Piece> combine(const std::vector<Piece>& a, const std::vector<Piece>& b);
+  static std::vector<Piece> place(Half rows, int first_queen, const RowMasks& allowed);
   static Index file_by_columns(const std::vector<Piece>& pieces, Half all_columns);
 
-  Dictionary dictionary_;
-  Half all_columns_ = 0;
+  Half rows_, all_columns_ = 0;
   std::vector<Half> upper_choices_;  // which of a list's columns the upper rows may take
   Index upper_, lower_;
 };

@@ -2,49 +2,46 @@
 
 #include <algorithm>
 
-namespace nqueens::split {
+#include "support/simd/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "nqueens/solvers/split/families/slices.cpp"
+#include <hwy/foreach_target.h>
+
+#include "nqueens/solvers/split/families/planes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
-// Transposes eight 64 x 64 bit matrices side by side, by swapping ever smaller quarters.
-void transpose(Block& block) {
-  std::uint64_t mask = first_bits(32);
-  for (int width = 32; width > 0; width /= 2, mask ^= mask << width) {
-    for (int first = 0; first < 64; first += 2 * width) {
-      for (int row = first; row < first + width; ++row) {
-        Plane upper = block[row], lower = block[row + width];
-        for (int word = 0; word < kBlockWords; ++word) {
-          const std::uint64_t change = (upper.words[word] >> width ^ lower.words[word]) & mask;
-          upper.words[word] ^= change << width;
-          lower.words[word] ^= change;
-        }
-        block[row] = upper;
-        block[row + width] = lower;
-      }
-    }
-  }
-}
+// The join filters the whole stream for each leaf, which pays only over several blocks.
+constexpr std::size_t kLeafBlocks = 8;
 
 // Sorts placements into a tree, by splitting on the most used diagonal again and again. They move
 // in groups of one list, and every cut falls between two blocks, so the tree adds no padding.
-template <int GroupSize, int LeafBlocks>
 class Slicer {
  public:
-  explicit Slicer(Stream& stream) {
-    Placements& placements = stream.placements;
+  explicit Slicer(Lists& lists) {
+    Placements& placements = lists.placements;
     const std::size_t blocks = (placements.size() + kBlockBits - 1) / kBlockBits;
     placements.diagonals.resize(blocks * kBlockBits, kPadding);
-    placements.codes.resize(blocks * kBlockBits, Code(stream.lists.last - 1) << kListShift);
+    placements.codes.resize(blocks * kBlockBits, Code(lists.range.last - 1) << kListShift);
     diagonals_ = placements.diagonals.data();
     codes_ = placements.codes.data();
-    slices_.lists = stream.lists;
-    slices_.longest_list = stream.longest_list;
+    slices_.range = lists.range;
+    slices_.longest_list = lists.longest;
     slices_.blocks.resize(blocks);
-    slices_.owners.resize(placements.size() / GroupSize);
+    slices_.owners.resize(placements.size() / kLaneBits);
   }
 
   Slices slice() && {
     if (!slices_.blocks.empty()) add_node(0, slices_.blocks.size() * kBlockBits, bit(kVacant));
-    for (std::size_t block = 0; block < slices_.blocks.size(); ++block) fill_block(block);
+    for (const Diagonals* first = diagonals_; Block& block : slices_.blocks) {
+      fill_block(block, kBlockBits, [first](std::size_t i) { return first[i]; });
+      first += kBlockBits;
+    }
+    for (std::size_t lane = 0; lane < slices_.owners.size(); ++lane)
+      slices_.owners[lane] = codes_[lane * kLaneBits] >> kListShift;
     return std::move(slices_);
   }
 
@@ -56,15 +53,12 @@ class Slicer {
     slices_.tree.push_back({.shared = shared & ~inherited,
                             .first_block = static_cast<int>(first / kBlockBits),
                             .last_block = static_cast<int>(last / kBlockBits)});
-    if (last - first <= std::size_t{LeafBlocks} * kBlockBits) return;
+    if (last - first <= kLeafBlocks * kBlockBits) return;
 
     shared |= inherited;
     const int diagonal = most_used(first, last, shared | bit(kNoDiagonal));
     std::size_t middle = partition_groups(first, last, diagonal) / kBlockBits * kBlockBits;
-    if (middle == first || middle == last) {
-      if (LeafBlocks > 1) return;
-      middle = first + kBlockBits;
-    }
+    if (middle == first || middle == last) return;
     add_node(first, middle, shared);
     slices_.tree[node].right = static_cast<int>(slices_.tree.size());
     add_node(middle, last, shared);
@@ -86,7 +80,6 @@ class Slicer {
   std::size_t partition(std::size_t first, std::size_t last, int diagonal) {
     for (std::size_t i = first; i < last; ++i) {
       std::swap(diagonals_[i], diagonals_[first]);
-      if constexpr (GroupSize == 1) std::swap(codes_[i], codes_[first]);
       first += diagonals_[first] >> diagonal & 1;
     }
     return first;
@@ -95,35 +88,22 @@ class Slicer {
   // The same in whole groups: what is left over of each list stays behind. Of a group's codes only
   // the first is kept up.
   std::size_t partition_groups(std::size_t first, std::size_t last, int diagonal) {
-    if constexpr (GroupSize == 1) return partition(first, last, diagonal);
     Placements behind;
     std::size_t front = first;
     for (std::size_t start = first, end = first; start < last; start = end) {
       const Code code = codes_[start];
-      while (end < last && codes_[end] >> kListShift == code >> kListShift) end += GroupSize;
-      const std::size_t taken = (partition(start, end, diagonal) - start) / GroupSize * GroupSize;
+      while (end < last && codes_[end] >> kListShift == code >> kListShift) end += kLaneBits;
+      const std::size_t taken = (partition(start, end, diagonal) - start) / kLaneBits * kLaneBits;
       behind.diagonals.insert(behind.diagonals.end(), diagonals_ + start + taken, diagonals_ + end);
-      behind.codes.insert(behind.codes.end(), (end - start - taken) / GroupSize, code);
+      behind.codes.insert(behind.codes.end(), (end - start - taken) / kLaneBits, code);
       if (front < start) std::copy_n(diagonals_ + start, taken, diagonals_ + front);
-      for (const std::size_t stop = front + taken; front < stop; front += GroupSize)
+      for (const std::size_t stop = front + taken; front < stop; front += kLaneBits)
         codes_[front] = code;
     }
     std::ranges::copy(behind.diagonals, diagonals_ + front);
     for (std::size_t group = 0; group < behind.codes.size(); ++group)
-      codes_[front + group * GroupSize] = behind.codes[group];
+      codes_[front + group * kLaneBits] = behind.codes[group];
     return front;
-  }
-
-  void fill_block(std::size_t index) {
-    Block& block = slices_.blocks[index];
-    const std::size_t first = index * kBlockBits;
-    for (int i = 0; i < kBlockBits; ++i) {
-      // Neighbours often match together, and the sparse join is quicker if they lie in two words.
-      const std::size_t from = first + (GroupSize == 1 ? i % 32 * 16 + i / 32 : i);
-      block[i % 64].words[i / 64] = diagonals_[from];
-      if (i % GroupSize == 0) slices_.owners[(first + i) / GroupSize] = codes_[from] >> kListShift;
-    }
-    transpose(block);
   }
 
   Diagonals* diagonals_;
@@ -133,9 +113,19 @@ class Slicer {
 
 }  // namespace
 
-// The dense join filters the whole stream for each leaf, which pays only over several blocks.
-Slices slice_by_lanes(Stream& stream) { return Slicer<kLaneBits, 8>(stream).slice(); }
+Slices slice_kernel(Lists& lists) { return Slicer(lists).slice(); }
 
-Slices slice_by_bits(Stream& stream) { return Slicer<1, 1>(stream).slice(); }
+}  // namespace nqueens::split::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nqueens::split {
+
+HWY_EXPORT(slice_kernel);
+
+Slices slice(const support::Isa& isa, Lists& lists) {
+  return SUPPORT_DISPATCH(isa, slice_kernel)(lists);
+}
 
 }  // namespace nqueens::split
+#endif

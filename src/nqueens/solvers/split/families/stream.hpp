@@ -1,47 +1,49 @@
-// A family as it comes from the generator, which is how the streamed side of a join reads it.
+// The streamed side of the dense join.
 #pragma once
 
-#include <compare>
-#include <span>
-
-#include "nqueens/core/stop.hpp"
-#include "nqueens/solvers/split/families/family.hpp"
+#include "nqueens/solvers/split/families/lists.hpp"
 
 namespace nqueens::split {
-
-// A range of lists, by their positions in a sub-lattice's order of column sets.
-struct ListRange {
-  int first = 0, last = 0;
-
-  int size() const { return last - first; }
-  auto operator<=>(const ListRange&) const = default;
-};
-
-// Padding claims every diagonal, so that it never spoils what its neighbours share.
-constexpr Diagonals kPadding = ~bit(kNoDiagonal);
 
 // The dense join takes this many streamed placements at a time.
 constexpr int kStreamStep = 4;
 
-struct Stream {
-  ListRange lists;
-  std::vector<std::uint32_t> starts;  // of each list, and the end of the last
-  std::uint32_t longest_list = 0;
-  Placements placements;
-  Dictionary dictionary;
+// The rows are cut into groups of up to three: a visit costs a load for each.
+constexpr int kMaxGroups = kMaxQueens / 3;
 
-  std::size_t start(int list) const { return starts[list - lists.first]; }
-  std::size_t length(int list) const { return start(list + 1) - start(list); }
+// The ways to fill each group of rows. The entries are, in order: one that attacks everything (for
+// padding), one without queens, the squares, and those of two and three queens.
+struct Dictionary {
+  static constexpr int kPadding = 0, kNoQueens = 1, kFirstSquare = 2;
+
+  // The next `count` entries each add this square's entry to their parent.
+  struct Extension {
+    std::uint16_t square, count;
+  };
+
+  int groups = 1;
+  std::array<int, kMaxGroups> base{};  // a group's fields count from this entry
+  std::vector<LatticeSquare> squares;
+  std::vector<Extension> extensions;
+  std::vector<std::uint16_t> parents;  // of each entry after the squares
+
+  std::size_t size() const { return kFirstSquare + squares.size() + parents.size(); }
+};
+
+// Lists whose codes have a field of 16 bits for each group: the number of its entry, times eight so
+// that one x86 address reaches it. The code 0 is padding.
+struct Stream : Lists {
+  static constexpr int kFieldBits = 16, kFieldScale = 8;
+
+  // `lists` must be padded to kStreamStep.
+  Stream(Lists lists, const RowMasks& allowed);
+
+  Dictionary dictionary;
 
   std::size_t bytes() const {
     return bytes_of(starts, placements.diagonals, placements.codes, dictionary.squares,
                     dictionary.extensions, dictionary.parents);
   }
 };
-
-// Fills `out` with the first of the wanted lists, and more until it holds `limit` placements. Each
-// list is padded to a multiple of `step`.
-void generate(const Family& family, std::span<const Half> column_sets, ListRange wanted,
-              std::size_t limit, int step, Stream& out, const std::stop_token& stop);
 
 }  // namespace nqueens::split

@@ -19,11 +19,98 @@
 #define HWY_TARGET_INCLUDE "nqueens/solvers/split/joins/dense_join.cpp"
 #include <hwy/foreach_target.h>
 
-#include "nqueens/solvers/split/joins/visit-inl.hpp"
+#include "nqueens/solvers/split/families/planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 namespace {
+
+// Copies the codes of the placements that avoid `shared`, and returns their number. It may write a
+// vector of junk after them.
+HWY_INLINE std::size_t keep_avoiding(Diagonals shared, const Diagonals* diagonals,
+                                     const Code* codes, std::size_t count, Code* codes_out) {
+  std::size_t kept = 0, i = 0;
+  for (; i + kWordsPerVector <= count; i += kWordsPerVector) {
+    const Words some = hn::LoadU(kWords, diagonals + i);
+    const Selection keep(kWords, hn::Eq(hn::And(some, hn::Set(kWords, shared)), hn::Zero(kWords)));
+    keep.store(hn::LoadU(kWords, codes + i), codes_out + kept);
+    kept += keep.count();
+  }
+  for (; i < count; ++i) {
+    codes_out[kept] = codes[i];
+    kept += !(diagonals[i] & shared);
+  }
+  return kept;
+}
+
+// Tabulates which placements of a block each entry of a dictionary spares.
+template <int Groups>
+class Visitor {
+ public:
+  Visitor(const Dictionary& dictionary, const Join& join)
+      : dictionary_(dictionary), safe_(make_room(join.scratch.safe, dictionary_.size())) {
+    for (std::size_t i = 0; i < dictionary_.squares.size(); ++i) {
+      const LatticeSquare square = dictionary_.squares[i];
+      planes_[i] = {static_cast<std::uint8_t>(join.alignment(square.falling())),
+                    static_cast<std::uint8_t>(join.alignment(kFirstRising + square.rising()))};
+    }
+    safe_[Dictionary::kPadding] = {};
+  }
+
+  // The table for one block. It is a value, so that its pointers stay in registers.
+  struct View {
+    std::array<const std::uint64_t*, Groups> groups;
+
+    HWY_INLINE const std::uint64_t* plane(const Code& code, int group) const {
+      std::uint16_t field;  // a load of its own is cheaper than a shift and a mask
+      std::memcpy(&field, reinterpret_cast<const char*>(&code) + 2 * group, sizeof field);
+      return groups[group] + field;
+    }
+
+    HWY_INLINE Words matches(const Code& code, int vector) const {
+      Words spared = hn::Load(kWords, plane(code, 0) + vector * kWordsPerVector);
+      for (int group = 1; group < Groups; ++group)
+        spared = hn::And(spared, hn::Load(kWords, plane(code, group) + vector * kWordsPerVector));
+      return spared;
+    }
+  };
+
+  View tabulate(const Block& block) {
+    Plane* const safe = safe_;
+    Plane* entry = safe + Dictionary::kFirstSquare;
+    Words present[kVectorsPerPlane];
+    for (int v = 0; v < kVectorsPerPlane; ++v) {
+      present[v] = hn::Not(load(block[kVacant], v));
+      store(present[v], safe[Dictionary::kNoQueens], v);
+    }
+    for (const auto [falling, rising] : std::span(planes_).first(dictionary_.squares.size())) {
+      for (int v = 0; v < kVectorsPerPlane; ++v) {
+        const Words attacked = hn::Or(load(block[falling], v), load(block[rising], v));
+        store(hn::AndNot(attacked, present[v]), *entry, v);
+      }
+      ++entry;
+    }
+    // Loads are what a join is short of, so the square stays in registers.
+    const std::uint16_t* parent = dictionary_.parents.data();
+    for (const auto [square, count] : dictionary_.extensions) {
+      Words spared[kVectorsPerPlane];
+      for (int v = 0; v < kVectorsPerPlane; ++v) spared[v] = load(safe[square], v);
+#pragma GCC unroll 4
+      for (const Plane* last = entry + count; entry != last; ++entry, ++parent)
+        for (int v = 0; v < kVectorsPerPlane; ++v)
+          store(hn::And(load(safe[*parent], v), spared[v]), *entry, v);
+    }
+    View view;
+    for (int group = 0; group < Groups; ++group)
+      view.groups[group] = safe[dictionary_.base[group]].words.data();
+    return view;
+  }
+
+ private:
+  const Dictionary& dictionary_;
+  Plane* safe_;
+  std::array<std::array<std::uint8_t, 2>, kMaxQueens * kMaxHalf> planes_;  // of each square
+};
 
 // A visit adds at most 16 to a lane, so a stretch of this many cannot overflow one.
 constexpr std::uint32_t kLongestStretch = 0xffff / kLaneBits / kStreamStep * kStreamStep;
@@ -93,8 +180,8 @@ struct Stretch {
   std::uint32_t slot;
 };
 
-template <int Parts>
-HWY_NOINLINE void visit_block(const typename Visitor<Parts>::View view,
+template <int Groups>
+HWY_NOINLINE void visit_block(const typename Visitor<Groups>::View view,
                               std::span<const Stretch> stretches, const LaneCounts counts) {
   static_assert(kStreamStep == 4);
   for (const Stretch stretch : stretches) {
@@ -116,19 +203,21 @@ HWY_NOINLINE void visit_block(const typename Visitor<Parts>::View view,
   }
 }
 
-template <int Parts>
+template <int Groups>
 class DenseJoin {
  public:
-  DenseJoin(const Join& join, Table& table)
-      : join_(join),
+  DenseJoin(const Stream& stream, const Slices& slices, const Join& join, Table& table)
+      : stream_(stream),
+        slices_(slices),
+        join_(join),
         table_(table),
-        visitor_(join),
+        visitor_(stream.dictionary, join),
         counts_(table, join.scratch),
-        lists_{join.stream.lists.first, std::min(join.stream.lists.last, table.streamed().last)} {}
+        lists_{stream.range.first, std::min(stream.range.last, table.streamed().last)} {}
 
   void descend(int index, Diagonals shared) {
-    const Node& node = join_.slices.tree[index];
-    shared |= to_streamed(node.shared, join_);
+    const Node& node = slices_.tree[index];
+    shared |= join_.alignment.to_streamed(node.shared);
     if (!node.is_leaf()) {
       descend(index + 1, shared);
       return descend(node.right, shared);
@@ -143,16 +232,15 @@ class DenseJoin {
  private:
   // The placements of each list that avoid the diagonals which a leaf shares, in whole steps.
   void select_stretches(Diagonals shared) {
-    const Stream& stream = join_.stream;
-    Code* kept =
-        make_room(join_.scratch.survivors[0].codes, stream.placements.size() + kBlockWords);
+    const Stream& stream = stream_;
+    Code* kept = make_room(join_.scratch.survivors, stream.placements.size() + kBlockWords);
     for (int list = lists_.first; list < lists_.last; ++list) {
       const std::size_t start = stream.start(list);
       const Code* codes = stream.placements.codes.data() + start;
       std::size_t length = stream.length(list);
       if (shared != 0) {
-        length = keep_avoiding<false>(shared, stream.placements.diagonals.data() + start, codes,
-                                      length, nullptr, kept);
+        length =
+            keep_avoiding(shared, stream.placements.diagonals.data() + start, codes, length, kept);
         std::fill_n(kept + length, kStreamStep, Code{0});
         length = (length + kStreamStep - 1) / kStreamStep * kStreamStep;
         codes = std::exchange(kept, kept + length);
@@ -171,16 +259,18 @@ class DenseJoin {
   }
 
   void visit(int block) {
-    const std::uint16_t* owners = &join_.slices.owners[block * kBlockLanes];
+    const std::uint16_t* owners = &slices_.owners[block * kBlockLanes];
     poll(join_.stop);
-    visit_block<Parts>(visitor_.tabulate(join_.slices.blocks[block]), stretches_, counts_);
+    visit_block<Groups>(visitor_.tabulate(slices_.blocks[block]), stretches_, counts_);
     const int origin = table_.streamed().first;
     counts_.add_to(table_, owners, lists_.first - origin, lists_.last - origin);
   }
 
+  const Stream& stream_;
+  const Slices& slices_;
   const Join& join_;
   Table& table_;
-  Visitor<Parts> visitor_;
+  Visitor<Groups> visitor_;
   LaneCounts counts_;
   ListRange lists_;
   std::vector<Stretch> stretches_;
@@ -188,12 +278,12 @@ class DenseJoin {
 
 }  // namespace
 
-void dense_join_kernel(const Join& join, Table& table) {
-  if (join.slices.tree.empty()) return;
-  switch (join.stream.dictionary.parts) {
-    case 2: return DenseJoin<2>(join, table).descend(0, 0);
-    case 3: return DenseJoin<3>(join, table).descend(0, 0);
-    default: return DenseJoin<4>(join, table).descend(0, 0);
+void dense_join_kernel(const Stream& stream, const Slices& slices, const Join& join, Table& table) {
+  if (slices.tree.empty()) return;
+  switch (stream.dictionary.groups) {
+    case 2: return DenseJoin<2>(stream, slices, join, table).descend(0, 0);
+    case 3: return DenseJoin<3>(stream, slices, join, table).descend(0, 0);
+    default: return DenseJoin<4>(stream, slices, join, table).descend(0, 0);
   }
 }
 
@@ -205,11 +295,11 @@ namespace nqueens::split {
 
 HWY_EXPORT(dense_join_kernel);
 
-void dense_join(const support::Isa& isa, const Join& join, Table& table) {
+void dense_join(const Stream& stream, const Slices& slices, const Join& join, Table& table) {
   // A cell gets at most every pair of placements from its two lists.
-  if (std::uint64_t{join.stream.longest_list} * join.slices.longest_list > UINT32_MAX)
+  if (std::uint64_t{stream.longest} * slices.longest_list > UINT32_MAX)
     throw std::overflow_error("two lists of the split solver are too long for its dense join");
-  SUPPORT_DISPATCH(isa, dense_join_kernel)(join, table);
+  SUPPORT_DISPATCH(join.isa, dense_join_kernel)(stream, slices, join, table);
 }
 
 }  // namespace nqueens::split

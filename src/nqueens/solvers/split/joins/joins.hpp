@@ -2,7 +2,10 @@
 #pragma once
 
 #include "nqueens/count.hpp"
+#include "nqueens/solvers/split/families/cover.hpp"
 #include "nqueens/solvers/split/families/slices.hpp"
+#include "nqueens/solvers/split/families/stream.hpp"
+#include "nqueens/solvers/split/joins/alignment.hpp"
 #include "nqueens/solvers/split/joins/table.hpp"
 #include "support/simd/isa.hpp"
 
@@ -12,29 +15,24 @@ namespace nqueens::split {
 struct JoinScratch {
   Buffer<Plane> safe;  // for each dictionary entry, the placements of a block that it spares
   Buffer<std::uint16_t> lane_counts;
-  // The stream after each filter on a path down the tree. Each has a sliced diagonal of its own.
-  std::array<Placements, 2 * kMaxQueens + 1> survivors;
+  Buffer<Code> survivors;
+  Buffer<std::uint32_t> picks, matches;
+  Buffer<std::uint16_t> cells;
 };
 
-// The two families of one colour. A streamed queen on its own falling diagonal f stands on the
-// sliced family's f + falling_shift, and likewise for the rising ones.
 struct Join {
-  const Stream& stream;
-  const Slices& slices;
-  int falling_shift, rising_shift;
+  const support::Isa& isa;
+  Alignment alignment;
   JoinScratch& scratch;
   const std::stop_token& stop;
 };
 
-// Adds to each cell the pairs of placements, from its two lists, that share no diagonal. The
-// stream's lists must be padded to kStreamStep. Throws std::overflow_error if a cell might not hold
-// its pairs.
-void dense_join(const support::Isa& isa, const Join& join, Table& table);
+// Adds to each cell the pairs of placements, from its two lists, that share no diagonal. Throws
+// std::overflow_error if a cell might not hold its pairs.
+void dense_join(const Stream& stream, const Slices& slices, const Join& join, Table& table);
 
-// Sums, over each such pair, the cell of its two lists. Skips the streamed lists for which
-// `may_match` is false.
-Count sparse_join(const support::Isa& isa, const Join& join, const Table& table,
-                  const std::function<bool(int)>& may_match);
+// Sums, over each such pair, the cell of its two lists. All blocks of `stream` must be streamable.
+Count sparse_join(const Cover& stream, const Cover& slices, const Join& join, const Table& table);
 
 // Makes the columns of `from` the rows of `to`.
 void transpose(const support::Isa& isa, const Table& from, Table& to);

@@ -1,15 +1,16 @@
-// The sparse join, for a colour with so many queens that its placements seldom match. The streamed
-// placements trickle down the tree of the sliced ones, and each node stops those that stand on a
-// diagonal which all its blocks share. The few that reach a leaf visit its block.
+// The sparse join, for colours whose placements seldom match. Both sides are covers. For one block
+// of the sliced side, whose placements all stand on the diagonals S:
 //
-//     all placements
-//     |-- on falling 15               about half of the stream stops here
-//     |   |-- on rising 11            and half of the rest here
-//     |   |   |-- block               each match adds one cell of the other colour's table
-//     |   |   '-- block
-//     |   '-- the others ...
-//     '-- the others ...
+//     the streamed index    | blocks that share none of S |           512 blocks at a time
+//     those blocks          | placements on none of S     |  picks    512 placements at a time
+//     each pick             | its matches in the block    |  a visit  three to six loads
+//     each match            | the cell of its two lists   |
+//
+// The roles go by pairs of blocks. A few weak blocks share so little that they would take a third
+// of all visits, so of each pair the weaker is streamed. That makes two passes, one for each
+// direction.
 #include <algorithm>
+#include <cstring>
 
 #include "nqueens/solvers/split/joins/joins.hpp"
 #include "support/simd/dispatch.hpp"
@@ -18,199 +19,276 @@
 #define HWY_TARGET_INCLUDE "nqueens/solvers/split/joins/sparse_join.cpp"
 #include <hwy/foreach_target.h>
 
-#include "nqueens/solvers/split/joins/visit-inl.hpp"
+#include "nqueens/solvers/split/families/planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
-struct Survivors {
-  const Diagonals* diagonals;
-  const Code* codes;
-  std::size_t count;
+// A cover, and how far apart the cells of its lists lie.
+struct Side {
+  const Cover& cover;
+  std::uint32_t stride;
 };
 
-// Matches are rare and unpredictable, so a batch of visits is sifted in passes without a branch:
-//
-//     placements -> those that match -> their 32-bit words with a match -> single bits -> cells
-template <int Parts>
-class Sieve {
+// The code of a pick is fetched this many visits early.
+constexpr std::size_t kLookahead = 24;
+
+// Finds the placements of a cover that avoid some diagonals.
+class Picker {
  public:
-  static constexpr std::size_t kBatch = 512;
-  using View = typename Visitor<Parts>::View;
+  Picker(const Cover& cover, JoinScratch& scratch)
+      : cover_(cover), picks_(make_room(scratch.picks, (cover.streamable + 1) * kBlockBits)) {}
 
-  explicit Sieve(const Table& table) : table_(table) {}
-
-  void begin_block(const std::uint16_t* owners) {
-    // The streamed list is added later. The difference may wrap, and the sum then wraps back.
-    const auto stride = static_cast<std::uint32_t>(table_.stride());
-    const std::uint32_t origin = table_.sliced().first * stride + table_.streamed().first;
-    for (int i = 0; i < kBlockBits; ++i) rows_[i] = owners[i] * stride - origin;
-  }
-
-  // At most 2^18 cells of 32 bits.
-  std::uint64_t sum_of_matches(const View& view, const Code* codes, std::size_t count) {
-    std::size_t words = collect_words(view, codes, find_hits(view, codes, count));
-    std::uint64_t sum = 0;
-    while (words > 0) {
-      const std::size_t left = take_lowest_bits(words);
-      sum += sum_of_cells(words);
-      words = left;
-    }
-    return sum;
-  }
-
- private:
-  static constexpr int kWordsPerPlane = kBlockBits / 32;
-  static constexpr hn::ScalableTag<std::uint32_t> kTag{};
-  static constexpr int kLanes = hn::MaxLanes(kTag);
-
-  HWY_NOINLINE std::size_t find_hits(const View view, const Code* codes, std::size_t count) {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
-      Words any = view.matches(codes[i], 0);
-      for (int v = 1; v < kVectorsPerPlane; ++v) any = hn::Or(any, view.matches(codes[i], v));
-      marks_[i] = simd::nonzero_mark(any);
-    }
-    std::fill_n(&marks_[count], kLanes, 0);
-    std::size_t hits = 0;
-    for (std::size_t i = 0; i < count; i += kLanes) {
-      const auto marks =
-          hn::PromoteTo(kTag, hn::Load(hn::Rebind<std::uint16_t, decltype(kTag)>(), &marks_[i]));
-      const Selection hit(kTag, hn::Ne(marks, hn::Zero(kTag)));
-      hit.store(hn::Add(hn::Iota(kTag, 0), hn::Set(kTag, i)), &hits_[hits]);
-      hits += hit.count();
-    }
-    return hits;
-  }
-
-  // A word's place is its streamed list << 16 | its first bit in the block.
-  HWY_NOINLINE std::size_t collect_words(const View view, const Code* codes, std::size_t hits) {
-    const auto first_bits = hn::ShiftLeft<5>(hn::Iota(kTag, 0));
+  // From the first so many blocks. A pick is 512 * block + bit, and kLookahead zeros follow them.
+  HWY_NOINLINE std::span<const std::uint32_t> pick(std::size_t blocks, Diagonals avoided) {
+    for (count_ = 0; avoided;) planes_[count_++] = pop_lowest(avoided);
+    std::uint32_t* end = picks_;
     std::size_t words = 0;
-    for (std::size_t i = 0; i < hits; ++i) {
-      const Code& code = codes[hits_[i]];
-      const auto list = hn::And(hn::Set(kTag, code >> 32), hn::Set(kTag, 0xffff0000));
-      for (int first = 0; first < kWordsPerPlane; first += kLanes) {
-        const int per_vector = 2 * kWordsPerVector;
-        const auto matches =
-            simd::as_half_words(view.matches(code, first / per_vector), first % per_vector);
-        const Selection some(kTag, hn::Ne(matches, hn::Zero(kTag)));
-        some.store(matches, &words_[words]);
-        some.store(hn::Or(list, hn::Add(first_bits, hn::Set(kTag, 32 * first))), &places_[words]);
-        words += some.count();
+    for (std::size_t first = 0; first < blocks; first += kBlockBits) {
+      const std::size_t open = find_open(first, blocks);
+      // Their planes are far away in memory, so several blocks are read at once.
+      for (std::size_t i = 0; i < open; i += kAtOnce) {
+        std::array<Bits, kAtOnce> spared;
+        for (int k = 0; k < kAtOnce; ++k) spared[k] = load((*open_[i + k])[kPresent]);
+        for (int p = 0; p < count_; ++p)
+          for (int k = 0; k < kAtOnce; ++k)
+            spared[k] = without(spared[k], load((*open_[i + k])[planes_[p]]));
+        for (int k = 0; k < kAtOnce; ++k) {
+          const auto block = static_cast<std::uint32_t>(open_[i + k] - cover_.blocks.data());
+          const std::size_t more = finder_.add(words, spared[k], block * kBlockBits);
+          words = i + k < open ? more : words;
+        }
+        if (words + kAtOnce * kPlaneWords > finder_.kMostWords)
+          end = finder_.take(std::exchange(words, 0), end);
       }
     }
-    return words;
-  }
-
-  // Moves the lowest bit of each word to `found_`, and returns how many words have more.
-  HWY_INLINE std::size_t take_lowest_bits(std::size_t words) {
-    hn::StoreU(hn::Zero(kTag), kTag, &words_[words]);
-    std::size_t left = 0;
-    for (std::size_t i = 0; i < words; i += kLanes) {
-      const auto word = hn::Load(kTag, &words_[i]), place = hn::Load(kTag, &places_[i]);
-      const auto less = hn::Sub(word, hn::Set(kTag, 1)), rest = hn::And(word, less);
-      hn::Store(hn::Add(place, hn::PopulationCount(hn::AndNot(word, less))), kTag, &found_[i]);
-      const Selection more(kTag, hn::Ne(rest, hn::Zero(kTag)));
-      more.store(rest, &words_[left]);
-      more.store(place, &places_[left]);
-      left += more.count();
-    }
-    return left;
-  }
-
-  HWY_NOINLINE std::uint64_t sum_of_cells(std::size_t count) const {
-    const std::uint32_t* cells = table_.cells(table_.sliced().first);
-    std::uint64_t sum = 0;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i)
-      sum += cells[rows_[found_[i] & 0xffff] + (found_[i] >> 16)];
-    return sum;
-  }
-
-  const Table& table_;
-  std::array<std::uint32_t, kBlockBits> rows_;  // where each sliced placement's row starts
-  alignas(64) std::array<std::uint16_t, kBatch + 32> marks_;
-  std::array<std::uint32_t, kBatch + 16> hits_;
-  alignas(64) std::array<std::uint32_t, (kBatch + 1) * kWordsPerPlane> words_, places_, found_;
-};
-
-template <int Parts>
-class SparseJoin {
- public:
-  SparseJoin(const Join& join, const Table& table)
-      : join_(join),
-        last_list_(std::min(join.stream.lists.last, table.streamed().last)),
-        visitor_(join),
-        sieve_(table) {}
-
-  Count run(const std::function<bool(int)>& may_match) {
-    const Stream& stream = join_.stream;
-    int first_skipped = stream.lists.first;
-    while (first_skipped < last_list_ && may_match(first_skipped)) ++first_skipped;
-    if (first_skipped == last_list_)
-      return descend(0,
-                     {stream.placements.diagonals.data(), stream.placements.codes.data(),
-                      stream.start(last_list_)},
-                     0);
-
-    Placements& out = join_.scratch.survivors[0];
-    Diagonals* diagonals = make_room(out.diagonals, stream.start(last_list_));
-    Code* codes = make_room(out.codes, stream.start(last_list_));
-    std::size_t count = 0;
-    for (int list = stream.lists.first; list < last_list_; ++list) {
-      if (!may_match(list)) continue;
-      const std::size_t start = stream.start(list), length = stream.length(list);
-      std::copy_n(stream.placements.diagonals.data() + start, length, diagonals + count);
-      std::copy_n(stream.placements.codes.data() + start, length, codes + count);
-      count += length;
-    }
-    return descend(0, {diagonals, codes, count}, 1);
+    end = finder_.take(words, end);
+    std::fill_n(end, kLookahead, 0);
+    return {picks_, end};
   }
 
  private:
-  Count descend(int index, Survivors in, std::size_t level) {
-    const Node& node = join_.slices.tree[index];
-    if (const Diagonals shared = to_streamed(node.shared, join_)) {
-      Placements& out = join_.scratch.survivors.at(level++);
-      Code* codes = make_room(out.codes, in.count + kBlockWords);
-      Diagonals* diagonals = make_room(out.diagonals, in.count + kBlockWords);
-      const auto filter = node.is_leaf() ? keep_avoiding<false> : keep_avoiding<true>;
-      in = {diagonals, codes, filter(shared, in.diagonals, in.codes, in.count, diagonals, codes)};
+  static constexpr int kAtOnce = 4;
+
+  // Those of 512 blocks that share none of the diagonals.
+  HWY_INLINE std::size_t find_open(std::size_t first, std::size_t last) {
+    const Block& index = cover_.index[first / kBlockBits];
+    Bits bits = load(index[kPresent]);
+    for (int p = 0; p < count_; ++p) bits = without(bits, load(index[planes_[p]]));
+    Plane plane;
+    bits.store(plane);
+    std::size_t size = 0;
+    for (int w = 0; w < kBlockWords && first < last; ++w, first += 64) {
+      std::uint64_t left = plane.words[w] & first_bits(std::min<std::size_t>(64, last - first));
+      while (left) open_[size++] = &cover_.blocks[first + pop_lowest(left)];
     }
-    if (in.count == 0) return 0;
-    if (node.is_leaf()) return visit(node.first_block, in);
-    return descend(index + 1, in, level) + descend(node.right, in, level);
+    std::fill_n(&open_[size], kAtOnce, cover_.blocks.data());
+    return size;
   }
 
-  Count visit(int block, const Survivors& in) {
-    constexpr std::size_t kBatch = Sieve<Parts>::kBatch;
-    poll(join_.stop);
-    const auto view = visitor_.tabulate(join_.slices.blocks[block]);
-    sieve_.begin_block(&join_.slices.owners[block * kBlockBits]);
+  const Cover& cover_;
+  std::uint32_t* picks_;
+  int count_ = 0;
+  std::array<int, 2 * kMaxQueens> planes_;
+  std::array<const Block*, kBlockBits + kAtOnce> open_;
+  BitFinder<64> finder_;
+};
+
+// Streams the weaker blocks of one side against each block of the other. A byte of a code holds the
+// columns of a pair of queens, and so names the plane of what the two spare.
+template <int Pairs>
+class Pass {
+ public:
+  Pass(const Side& streamed, const Side& sliced, const Join& join, const std::uint16_t* cells)
+      : streamed_(streamed),
+        sliced_(sliced),
+        join_(join),
+        cells_(cells),
+        found_(make_room(join.scratch.matches, (kBatch + 1) * kBlockBits)),
+        picker_(streamed.cover, join.scratch) {
+    for (Half rows = streamed.cover.rows; rows; ++queens_) rows_[queens_] = pop_lowest(rows);
+    for (int d = 0; d < kVacant; ++d) sliced_plane_[d] = join.alignment(d);
+  }
+
+  // Exactly one of the two passes takes the pairs of blocks that are equally weak.
+  Count run(bool with_ties) {
+    const Cover &stream = streamed_.cover, &slices = sliced_.cover;
     Count sum = 0;
-    for (std::size_t first = 0; first < in.count; first += kBatch)
-      sum += sieve_.sum_of_matches(view, in.codes + first, std::min(kBatch, in.count - first));
+    std::size_t weaker = 0;
+    for (std::size_t block = 0; block < slices.blocks.size(); ++block) {
+      poll(join_.stop);
+      const auto [shared, weakness] = slices.summaries[block];
+      for (; weaker < stream.streamable; ++weaker) {
+        const float other = stream.summaries[weaker].weakness;
+        if (with_ties ? other < weakness : other <= weakness) break;
+      }
+      const Diagonals avoided = join_.alignment.to_streamed(shared);
+      const auto picks = picker_.pick(weaker, avoided);
+      if (picks.empty()) continue;
+      tabulate(slices.blocks[block], avoided);
+      if (block + 1 < slices.blocks.size())
+        for (const Plane& plane : slices.blocks[block + 1]) __builtin_prefetch(&plane, 0, 2);
+      find_rows(&slices.owners[block * kBlockBits]);
+      for (std::size_t first = 0; first < picks.size(); first += kBatch) {
+        const std::size_t count = std::min(kBatch, picks.size() - first);
+        visit(&picks[first], count);
+        sum += sum_of_cells(find_matches(count));
+      }
+    }
     return sum;
   }
 
+ private:
+  static constexpr std::size_t kBatch = 256;  // visits
+  static constexpr std::size_t kMarksPerPlane = kBlockBits / kPlaneWords;
+
+  // No pick has a queen on an avoided diagonal, so most entries are left unset.
+  HWY_NOINLINE void tabulate(const Block& block, Diagonals avoided) {
+    const Bits present = load(block[kPresent]);
+    const auto spared_by = [&](int queen, int column) HWY_ATTR {
+      const LatticeSquare square{rows_[queen], static_cast<std::uint8_t>(column)};
+      return without(without(present, load(block[sliced_plane_[square.falling()]])),
+                     load(block[sliced_plane_[kFirstRising + square.rising()]]));
+    };
+    const std::uint64_t falling =
+        reversed(avoided & first_bits(kDiagonalsPerSlope), kDiagonalsPerSlope);
+    const auto free_columns = [&](int queen) {
+      const int row = rows_[queen];
+      return streamed_.cover.columns &
+             ~(falling >> (kMaxHalf - 1 - row) | avoided >> (kFirstRising + row));
+    };
+    for (int pair = 0; pair < Pairs; ++pair) {
+      Plane* const entries = spared_[pair].data();
+      const int first = 2 * pair, second = first + 1;
+      if (second >= queens_) {
+        present.store(entries[0]);
+        for (auto left = first < queens_ ? free_columns(first) : 0; left;) {
+          const int column = pop_lowest(left);
+          spared_by(first, column).store(entries[column]);
+        }
+        continue;
+      }
+      std::array<Plane, kMaxHalf> singles;
+      std::array<std::uint8_t, kMaxHalf> columns;
+      int count = 0;
+      for (auto left = free_columns(first); left; ++count) {
+        columns[count] = pop_lowest(left);
+        spared_by(first, columns[count]).store(singles[count]);
+      }
+      for (auto left = free_columns(second); left;) {
+        const int column = pop_lowest(left);
+        const Bits spared = spared_by(second, column);
+        for (int i = 0; i < count; ++i)
+          (load(singles[i]) & spared).store(entries[column << kColumnBits | columns[i]]);
+      }
+    }
+  }
+
+  // Keeps the matches of each visit, and marks those of their 16 words that are not zero.
+  HWY_NOINLINE void visit(const std::uint32_t* picks, std::size_t count) {
+    const Code* codes = streamed_.cover.codes.data();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+      __builtin_prefetch(codes + picks[i + kLookahead]);
+      const Code code = codes[picks[i]];
+      Bits bits = load(spared_[0][code & 0xff]);
+      for (int pair = 1; pair < Pairs; ++pair)
+        bits = bits & load(spared_[pair][code >> (8 * pair) & 0xff]);
+      bits.store(matches_[i]);
+      lists_[i] = code >> kListShift;
+      unsigned mark = 0;
+      for (int v = 0; v < kVectorsPerPlane; ++v)
+        mark |= simd::nonzero_half_words(bits.vectors[v]) << (2 * kWordsPerVector * v);
+      marks_[i] = static_cast<std::uint16_t>(mark);
+    }
+  }
+
+  // Each as 512 * visit + bit. The marks lead to the words, and those to the bits.
+  HWY_NOINLINE std::span<const std::uint32_t> find_matches(std::size_t visits) {
+    std::fill_n(&marks_[visits], kMarksPerPlane, 0);
+    std::size_t size = 0;
+    for (std::size_t first = 0; first < visits; first += kMarksPerPlane) {
+      Plane marks;
+      std::memcpy(&marks, &marks_[first], sizeof marks);
+      size = finder_.add(size, load(marks), first * kPlaneWords);
+    }
+    size = finder_.take(size, found_) - found_;
+    finder_.set(matches_.data(), found_, size);
+    return {found_, finder_.take(size, found_)};
+  }
+
+  HWY_NOINLINE void find_rows(const std::uint16_t* owners) {
+    const std::uint32_t stride = sliced_.stride;
+    const std::uint32_t origin =
+        sliced_.cover.range.first * stride + streamed_.cover.range.first * streamed_.stride;
+    for (int i = 0; i < kBlockBits; ++i) row_starts_[i] = owners[i] * stride - origin;
+  }
+
+  HWY_NOINLINE std::uint64_t sum_of_cells(std::span<const std::uint32_t> matches) const {
+    const std::uint32_t stride = streamed_.stride;
+    std::uint64_t sum = 0;
+#pragma GCC unroll 4
+    for (const std::uint32_t match : matches)
+      sum += cells_[row_starts_[match % kBlockBits] + lists_[match / kBlockBits] * stride];
+    return sum;
+  }
+
+  const Side &streamed_, &sliced_;
   const Join& join_;
-  int last_list_;
-  Visitor<Parts> visitor_;
-  Sieve<Parts> sieve_;
+  const std::uint16_t* cells_;
+  std::uint32_t* found_;
+  Picker picker_;
+  int queens_ = 0;
+  std::array<std::uint8_t, kMaxQueens> rows_;
+  std::array<std::uint8_t, 64> sliced_plane_;
+  std::array<std::array<Plane, 256 + 5>, Pairs> spared_;  // the five spread them over the cache
+  std::array<std::uint32_t, kBlockBits> row_starts_;  // of each bit; they wrap round with the lists
+
+  // Of each visit in a batch.
+  std::array<Plane, kBatch> matches_;
+  std::array<std::uint16_t, kBatch + kMarksPerPlane> marks_, lists_;
+  BitFinder<kBatch> finder_;
 };
+
+Count run_pass(const Side& streamed, const Side& sliced, const Join& join,
+               const std::uint16_t* cells, bool with_ties) {
+  switch ((std::popcount(streamed.cover.rows) + 1) / 2) {
+    case 6: return Pass<6>(streamed, sliced, join, cells).run(with_ties);
+    case 5: return Pass<5>(streamed, sliced, join, cells).run(with_ties);
+    case 4: return Pass<4>(streamed, sliced, join, cells).run(with_ties);
+    default: return Pass<3>(streamed, sliced, join, cells).run(with_ties);
+  }
+}
 
 }  // namespace
 
-Count sparse_join_kernel(const Join& join, const Table& table,
-                         const std::function<bool(int)>& may_match) {
-  if (join.slices.tree.empty()) return 0;
-  switch (join.stream.dictionary.parts) {
-    case 2: return SparseJoin<2>(join, table).run(may_match);
-    case 3: return SparseJoin<3>(join, table).run(may_match);
-    default: return SparseJoin<4>(join, table).run(may_match);
+// The matches read their cells at random, so those are copied side by side, in 16 bits. The rare
+// table that needs its upper 16 bits too is joined again for them.
+Count sparse_join_kernel(const Cover& stream, const Cover& slices, const Join& join,
+                         const Table& table) {
+  if (stream.blocks.empty() || slices.blocks.empty()) return 0;
+  const std::size_t width = stream.range.size();
+  const Side streamed{stream, 1}, sliced{slices, static_cast<std::uint32_t>(width)};
+  const Join back{join.isa, join.alignment.swapped(), join.scratch, join.stop};
+  std::uint16_t* const cells = make_room(join.scratch.cells, width * slices.range.size());
+  Count sum = 0;
+  for (const int shift : {0, 16}) {
+    std::uint32_t all_bits = 0;
+    for (int list = slices.range.first; list < slices.range.last; ++list) {
+      const std::uint32_t* from = table.cells(list) + (stream.range.first - table.streamed().first);
+      std::uint16_t* to = cells + (list - slices.range.first) * width;
+      for (std::size_t i = 0; i < width; ++i) {
+        all_bits |= from[i];
+        to[i] = static_cast<std::uint16_t>(from[i] >> shift);
+      }
+    }
+    sum += (run_pass(streamed, sliced, join, cells, /*with_ties=*/true) +
+            run_pass(sliced, streamed, back, cells, /*with_ties=*/false))
+           << shift;
+    if (all_bits <= UINT16_MAX) break;
   }
+  return sum;
 }
 
 }  // namespace nqueens::split::HWY_NAMESPACE
@@ -221,9 +299,9 @@ namespace nqueens::split {
 
 HWY_EXPORT(sparse_join_kernel);
 
-Count sparse_join(const support::Isa& isa, const Join& join, const Table& table,
-                  const std::function<bool(int)>& may_match) {
-  return SUPPORT_DISPATCH(isa, sparse_join_kernel)(join, table, may_match);
+Count sparse_join(const Cover& stream, const Cover& slices, const Join& join, const Table& table) {
+  assert(stream.streamable == stream.blocks.size());
+  return SUPPORT_DISPATCH(join.isa, sparse_join_kernel)(stream, slices, join, table);
 }
 
 }  // namespace nqueens::split

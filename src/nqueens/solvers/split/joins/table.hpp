@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "nqueens/solvers/split/families/stream.hpp"
+#include "nqueens/solvers/split/families/lists.hpp"
 
 namespace nqueens::split {
 

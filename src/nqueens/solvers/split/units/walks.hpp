@@ -33,6 +33,7 @@ class Walks {
 
   // Facts about a unit that are quicker to get than all of it.
   std::uint64_t start(Unit unit) const { return starts_[unit]; }  // the first step
+  int k(Unit unit) const { return std::popcount(starts_[unit] & kEvenLines); }
   int steps(Unit unit) const;
   Half key(Unit unit) const;
 

@@ -2,22 +2,7 @@
 
 #include <algorithm>
 
-#include "nqueens/solvers/split/walk/spread.hpp"
-
 namespace nqueens::split {
-namespace {
-
-// The odd columns spread the most at the two edges, however many go to each.
-std::int64_t widest_with(Half even, int n, int odd_members) {
-  std::int64_t widest = 0;
-  for (int low = 0, high = odd_members; high >= 0; ++low, --high) {
-    const auto odd = static_cast<Half>(first_bits(low) | first_bits(high) << (n / 2 - high));
-    widest = std::max(widest, spread(lines_of(even, odd)));
-  }
-  return widest;
-}
-
-}  // namespace
 
 ColumnSets::ColumnSets(const Board& board, const Walks& walks, int k, int fold_from)
     : symmetry_(symmetry_of(board)), n_(board.size()) {
@@ -46,12 +31,9 @@ ColumnSets::ColumnSets(const Board& board, const Walks& walks, int k, int fold_f
     }
   }
   if (sets_[kBlack][1].empty()) return;
-  for (const Colour colour : {kBlack, kWhite}) {
-    for (const Half even : sets_[colour][0])
-      widest_[colour].push_back(widest_with(even, n, std::popcount(sets_[colour][1].front())));
+  for (const Colour colour : {kBlack, kWhite})
     if (symmetry_ == Symmetry::kEven && 2 * std::popcount(sets_[colour][1].front()) >= fold_from)
       foldings_[colour] = Folding(sets_[colour], n / 2);
-  }
 }
 
 int ColumnSets::next_cut(int parity, int list) const {
@@ -65,11 +47,11 @@ int ColumnSets::wanted(int parity, Half key) const {
                           classes_[parity].begin());
 }
 
-Weights ColumnSets::weights(Half key, ListRange stripe) const {
+Weights ColumnSets::weights(Half key, ListRange even) const {
   Weights weights;
   for (int list = 0; list < wanted(1, key); ++list)
     weights.sliced.push_back(symmetry_ != Symmetry::kEven ? 4 : classes_[1][list] < key ? 2 : 1);
-  for (int list = stripe.first; list < stripe.last; ++list) {
+  for (int list = even.first; list < even.last; ++list) {
     const Half set = black(0, list);
     const bool has_mirror = symmetry_ == Symmetry::kOdd && reversed(set, half_size(n_, 0)) != set;
     weights.streamed.push_back((classes_[0][list] < key ? 2 : 1) * (has_mirror ? 2 : 1));

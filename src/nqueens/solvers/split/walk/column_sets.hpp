@@ -26,25 +26,30 @@ class ColumnSets {
   // The first list from `list` on that starts a class. Tables are cut there, so that they can fold.
   int next_cut(int parity, int list) const;
 
+  // One of so many about even pieces of the first `lists`, cut there. It may be empty.
+  ListRange piece(int parity, int lists, int pieces, int index) const {
+    return {next_cut(parity, index * lists / pieces),
+            next_cut(parity, (index + 1) * lists / pieces)};
+  }
+
   const Folding& folding(Colour colour) const { return foldings_[colour]; }
+
+  // The share of the lists that are not folded away.
+  double joined_share(Colour colour, int parity) const {
+    return 1 - static_cast<double>(foldings_[colour].copies(parity)) / std::max(1, size(parity));
+  }
 
   // How many lists a walk with this key wants.
   int wanted(int parity, Half key) const;
 
-  // The most that a colour's columns can spread, given their even list.
-  std::int64_t widest_spread(Colour colour, int even_list) const {
-    return widest_[colour][even_list];
-  }
-
-  // For a table of the wanted odd lists by the even lists `stripe`.
-  Weights weights(Half key, ListRange stripe) const;
+  // For a table of the wanted odd lists by these even ones.
+  Weights weights(Half key, ListRange even) const;
 
  private:
   Symmetry symmetry_;
   int n_;
   std::array<std::array<std::vector<Half>, 2>, 2> sets_;
   std::array<std::vector<Half>, 2> black_, classes_;
-  std::array<std::vector<std::int64_t>, 2> widest_;
   std::array<Folding, 2> foldings_;
 };
 

@@ -24,6 +24,8 @@ class Folding {
   // become kNoColumns.
   Folding(std::array<std::vector<Half>, 2>& sets, int size);
 
+  std::size_t copies(int parity) const { return copies_[parity].size(); }
+
   // Fills the cells that a join left empty.
   void unfold(Table& table) const;
 

@@ -1,7 +1,8 @@
-// A leg is the steps of a walk that share one shape of the heavy colour. The part that is sampled
-// is one leg, a stripe of its even lists, and about one tile of its odd lists.
+// A sample is some legs of one stripe, and of a large sliced family about one tile. So its joins
+// have the size that they have in a real run, on which their speed depends.
 #include "nqueens/solvers/split/walk/sampler.hpp"
 
+#include <cmath>
 #include <random>
 
 #include "support/stopwatch.hpp"
@@ -9,69 +10,71 @@
 namespace nqueens::split {
 namespace {
 
-// A narrower stripe would not show the joins at their real speed.
-constexpr int kNarrowestSample = 256;
-
-// One of `pieces` about even pieces of the first `lists`.
-ListRange random_piece(const ColumnSets& columns, int parity, int lists, int pieces,
-                       std::mt19937_64& random) {
-  const int piece = static_cast<int>(random() % pieces);
-  return {columns.next_cut(parity, piece * lists / pieces),
-          columns.next_cut(parity, (piece + 1) * lists / pieces)};
-}
-
-// Where each leg starts, and the last ends.
-std::vector<std::size_t> cut_into_legs(std::span<const Step> steps, Colour heavy) {
-  std::vector<std::size_t> cuts = {0};
-  for (std::size_t i = 1; i <= steps.size(); ++i)
-    if (i == steps.size() || steps[i][heavy] != steps[i - 1][heavy]) cuts.push_back(i);
-  return cuts;
+// For how many joins a run builds a tile of the lasting families, or of the others.
+double joins_per_tile(const Shared& shared, const Layout& layout, bool is_lasting, int batch) {
+  const int n = shared.board.size();
+  if (shared.symmetry == Symmetry::kNone) return is_lasting ? layout.lists[1] : 1;
+  const bool is_even = shared.symmetry == Symmetry::kEven;
+  const double in_a_walk = is_even ? 2 : 1.5;
+  if (is_lasting) return in_a_walk * (layout.stages == 1 ? std::min(batch, layout.lists[1]) : 1);
+  // Neighbours turn the other half to each of its rotations, and on an even board flip it too.
+  const bool stays = layout.bytes[0] + layout.bytes[1] < static_cast<double>(shared.cache.budget());
+  return in_a_walk * (stays ? std::min(batch, is_even ? n : n / 2) : 1);
 }
 
 }  // namespace
 
-Sample sample_walk(const Shared& shared, const Walk& walk, double share, int sharers,
+Sample sample_walk(const Shared& shared, const Walk& walk, double share, int batch,
                    std::uint64_t seed, Workspace& workspace, const std::stop_token& stop) {
-  std::array<double, 2>& building = workspace.tiles.build_seconds = {};
-  support::Stopwatch clock;
-  // A tile of even lists serves all the pieces of the odd ones, and the reverse.
-  const auto seconds = [&](int odd_pieces, int even_pieces) {
-    return clock.seconds() - building[0] - building[1] +
-           (building[0] / odd_pieces + building[1] / even_pieces) / sharers;
-  };
-  if (share >= 1)
-    return {static_cast<double>(count_walk(shared, walk, workspace, stop)), seconds(1, 1)};
-
-  const Route route(shared, walk);
-  const std::span<const Step> steps = route.steps;
-  if (steps.empty()) return {};
-  const std::vector<std::size_t> cuts = cut_into_legs(steps, route.heavy);
-  const int legs = static_cast<int>(cuts.size()) - 1,
-            sliced_queens = std::popcount(steps[0][route.heavy].rows[1]);
-  const double sliced = route.odd_lists * list_length(shared.board.size(), sliced_queens);
-  const int tiles =
-      std::min(route.odd_lists, static_cast<int>(sliced / shared.tuning.sliced_placements) + 1);
-  const int most_stripes = route.even_lists / kNarrowestSample;
-  const int stripes =
-      std::max((route.even_lists - 1) / route.widest_stripe + 1,
-               static_cast<int>(std::min<double>(most_stripes, 1 / (share * legs * tiles))));
+  const Layout layout(shared, walk.k, walk.key);
+  const std::vector<Step> steps =
+      steps_of(walk, shared.board.size(), shared.symmetry, layout.heavy);
+  const std::vector<Leg> legs = legs_of(steps, layout.heavy);
+  if (legs.empty()) return {};
 
   std::mt19937_64 random(seed);
-  const std::size_t leg = random() % legs, first = cuts[leg];
-  const ListRange odd = random_piece(route.columns, 1, route.odd_lists, tiles, random);
-  const int even_lists = stripes == 1 ? route.columns.size(0) : route.even_lists;
-  Stripe stripe(shared, route, odd, random_piece(route.columns, 0, even_lists, stripes, random),
-                workspace, stop);
-  // In a whole walk, the step before has often left the light table behind.
-  const Colour light = other(route.heavy);
-  if (first > 0 && steps[first - 1][light] == steps[first][light])
-    stripe.table_of(light, steps[first][light]);
+  const int whole = 1 - layout.striped;
+  std::array<int, 2> pieces{};
+  pieces[layout.striped] = layout.stripes;
+  pieces[whole] = 1 + static_cast<int>(expected_placements(shared, walk.k, layout.heavy, whole,
+                                                           layout.lists[whole]) /
+                                       static_cast<double>(shared.tuning.shared_placements));
+  Area area;
+  for (const int parity : {0, 1})
+    area[parity] = layout.columns.piece(parity, layout.lists[parity], pieces[parity],
+                                        static_cast<int>(random() % pieces[parity]));
+  if (area[0].size() == 0 || area[1].size() == 0) return {};
+  const Stripe stripe(shared, layout, area, stop);
 
-  building = {};
-  clock = {};
-  const auto total = static_cast<double>(stripe.count(steps.subspan(first, cuts[leg + 1] - first)));
-  const double parts = static_cast<double>(legs) * tiles * stripes;
-  return {.count = walk.multiplicity * total * parts, .seconds = seconds(tiles, stripes) * parts};
+  const auto all_legs = static_cast<double>(legs.size());
+  const double taken =
+      std::clamp(std::floor(share * all_legs * pieces[0] * pieces[1]), 1.0, all_legs);
+  const std::size_t first = random() % legs.size();
+  // In a whole walk, the leg before has often left the light table behind.
+  const Colour light = other(layout.heavy);
+  const Shape& before = legs[(first + legs.size() - 1) % legs.size()].back()[light];
+  workspace.contents = {};
+  if (taken < all_legs && before == legs[first].front()[light])
+    stripe.table_of(light, before, workspace);
+
+  const Tiles::Bill& bill = workspace.tiles.bill = {};
+  const support::Stopwatch clock;
+  Count total = 0;
+  for (std::size_t turn = 0; turn < static_cast<std::size_t>(taken); ++turn)
+    total += stripe.count(legs[(first + turn) % legs.size()], workspace);
+  double seconds = clock.seconds() - bill.spent;
+
+  // A tile of even lists serves all the pieces of the odd ones, and the reverse.
+  for (const Colour colour : {kBlack, kWhite}) {
+    for (const int parity : {0, 1}) {
+      const bool is_lasting = parity == lasting_parity(shared.symmetry, colour);
+      seconds += bill.worth[colour][parity] / pieces[1 - parity] /
+                 joins_per_tile(shared, layout, is_lasting, batch);
+    }
+  }
+  const double scale = all_legs / taken * pieces[0] * pieces[1];
+  return {.count = walk.multiplicity * static_cast<double>(total) * scale,
+          .seconds = seconds * scale};
 }
 
 }  // namespace nqueens::split

@@ -1,4 +1,4 @@
-// A bound that rules out row sets and lists whose queens stand too close for their diagonals.
+// A bound that rules out row sets whose queens stand too close for their diagonals.
 #pragma once
 
 #include "nqueens/core/bits.hpp"

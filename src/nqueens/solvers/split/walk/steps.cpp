@@ -7,16 +7,27 @@
 namespace nqueens::split {
 namespace {
 
+// On an open board a family is stored at the top, and upside down if that is the lesser set of
+// rows. So one tile serves wherever and whichever way up the rows stand.
 Shape shape_of(Colour colour, std::uint64_t rows, Symmetry symmetry) {
   // Black meets the even columns on even rows, and white on odd rows.
   Shape shape{.rows = {half_of(rows, colour), half_of(rows, other(colour))},
-              .shift = colour,
-              .spread = spread(rows)};
+              .alignment = {colour, colour - 1}};
   if (symmetry == Symmetry::kNone) return shape;
+  int shift = colour;
   for (const int parity : {0, 1}) {
     const int top = shape.rows[parity] == 0 ? 0 : std::countr_zero(shape.rows[parity]);
     shape.rows[parity] >>= top;
-    shape.shift += parity == 0 ? top : -top;
+    shift += parity == 0 ? top : -top;
+  }
+  shape.alignment = {shift, shift - 1};
+  for (Half& own : shape.rows) {
+    const int height = std::bit_width(own);
+    if (const auto flipped = static_cast<Half>(reversed(own, height)); flipped < own) {
+      own = flipped;
+      shape.alignment = shape.alignment.flipped(height - 1);
+    }
+    shape.alignment = shape.alignment.swapped();
   }
   return shape;
 }
@@ -29,8 +40,9 @@ std::uint64_t least_image(std::uint64_t black, int n, Symmetry symmetry) {
   return std::min({black, flipped, black ^ all, flipped ^ all});
 }
 
-bool can_spread(const Shape& shape, int n) {
-  return spread_suffices(shape.queens(), shape.spread + widest_spread(n, shape.queens()));
+bool can_spread(std::uint64_t rows, int n) {
+  const int queens = std::popcount(rows);
+  return spread_suffices(queens, spread(rows) + widest_spread(n, queens));
 }
 
 }  // namespace
@@ -50,13 +62,23 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
     const Step step{.shapes = {shape_of(kBlack, black << top, symmetry),
                                shape_of(kWhite, white << top, symmetry)},
                     .copies = static_cast<std::uint32_t>(std::ranges::count(images, images[turn]))};
-    if (can_spread(step[kBlack], n) && can_spread(step[kWhite], n)) steps.push_back(step);
+    if (can_spread(black, n) && can_spread(white, n)) steps.push_back(step);
   }
 
   const auto change = std::ranges::adjacent_find(
       steps, [&](const Step& a, const Step& b) { return a[heavy] != b[heavy]; });
   if (change != steps.end()) std::rotate(steps.begin(), change + 1, steps.end());
   return steps;
+}
+
+std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy) {
+  std::vector<Leg> legs;
+  for (std::size_t first = 0, last = 1; last <= steps.size(); ++last) {
+    if (last < steps.size() && steps[last][heavy] == steps[first][heavy]) continue;
+    legs.push_back(steps.subspan(first, last - first));
+    first = last;
+  }
+  return legs;
 }
 
 }  // namespace nqueens::split

@@ -1,6 +1,7 @@
 // The row sets of a walk, as the joins see them.
 #pragma once
 
+#include "nqueens/solvers/split/joins/alignment.hpp"
 #include "nqueens/solvers/split/walk/column_sets.hpp"
 
 namespace nqueens::split {
@@ -8,9 +9,8 @@ namespace nqueens::split {
 // The rows of one colour's queens. On an open board it is the same wherever the rows stand, and so
 // is the colour's table.
 struct Shape {
-  std::array<Half, 2> rows;  // of the queens on even columns, and on odd columns
-  int shift;                 // how the two lie to each other, as a Join's falling_shift
-  std::int64_t spread;
+  std::array<Half, 2> rows;  // of the families on even columns and on odd ones, as they are stored
+  Alignment alignment;       // with the former streamed
 
   int queens() const { return std::popcount(rows[0]) + std::popcount(rows[1]); }
   bool operator==(const Shape&) const = default;
@@ -26,5 +26,10 @@ struct Step {
 // The steps that can have solutions, each once. They start where the shape of `heavy` changes, so
 // that its table is not needed again at the end.
 std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy);
+
+// Consecutive steps on which the heavy colour keeps its shape.
+using Leg = std::span<const Step>;
+
+std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy);
 
 }  // namespace nqueens::split

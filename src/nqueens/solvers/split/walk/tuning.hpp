@@ -11,23 +11,34 @@ namespace nqueens::split {
 
 enum class JoinKind { kDense, kSparse };
 
+// For each placement of a tile: at the peak of its building, and as a sliced or a streamed cover.
+constexpr std::size_t kBuildingBytes = 48, kSlicedBytes = 15, kStreamedBytes = 21;
+
 struct Tuning {
-  // The largest pieces in which work is done. They keep a thread within 256 MiB up to N = 28.
-  std::size_t table_cells = 6 << 20;
-  std::size_t streamed_placements = 3 << 18;
-  std::size_t sliced_placements = 3 << 20;
+  // The cells of a stripe, by the JoinKind of the heavy colour. The sparse join reads them at
+  // random, so they should fit a core's own cache.
+  std::size_t stripe_cells[2] = {3 << 19, 3 << 17};
+
+  // The placements of a tile: one that a thread builds in its own memory, and a large sliced one.
+  // The more a cover has to choose from, the better it gets.
+  std::size_t own_placements = 4 << 20, shared_placements = 12 << 20;
+
+  // The share of a sliced cover's blocks that can be streamed. More gains nothing.
+  double weak_share = 0.3;
 
   // The colour with more queens is joined sparsely if it has this many more than the other.
-  int sparse_lead = 5;
+  int sparse_lead = 4;
 
   // A colour of this many queens folds its tables. With fewer, a cell is as quick to count as to
   // copy.
   int fold_from = 10;
 
-  // By JoinKind: bit q is set if a colour of q queens streams its odd columns and slices its even
-  // ones. That pays where the even ones have a queen more: longer lists fill and prune the dense
-  // join's lanes better, and six streamed queens take a load less than seven.
-  std::uint64_t swapped[2] = {0xaaaaa800, 1 << 13};
+  // Bit q is set if the dense join of q queens streams its odd columns and slices its even ones.
+  // That pays where the even ones have a queen more: longer lists fill and prune the lanes better.
+  std::uint64_t swapped = 0xaaaaa800;
+
+  // The legs of a part that is expected to take longer are tasks, which idle threads may take over.
+  double task_seconds = 0.005;
 };
 
 Tuning tuning_for(int n, const support::Isa& isa);

@@ -1,124 +1,134 @@
 #include "nqueens/solvers/split/walk/walker.hpp"
 
-#include "nqueens/solvers/split/walk/spread.hpp"
+#include <mutex>
+#include <numbers>
+
+#include "support/stopwatch.hpp"
+#include "support/threads.hpp"
 
 namespace nqueens::split {
 
-Route::Route(const Shared& shared, const Walk& walk)
-    : k(walk.k),
-      key(walk.key),
-      columns(shared.columns[k]),
-      even_lists(columns.wanted(0, key)),
-      odd_lists(columns.wanted(1, key)),
-      widest_stripe(std::max<int>(1, shared.tuning.table_cells / std::max(1, columns.size(1)))) {
-  const int n = shared.board.size(), lead = 2 * std::popcount(walk.steps.front()) - n;
-  heavy = lead >= 0 ? kBlack : kWhite;
-  heavy_join = std::abs(lead) >= shared.tuning.sparse_lead ? JoinKind::kSparse : JoinKind::kDense;
-  if (even_lists > 0 && odd_lists > 0) steps = steps_of(walk, n, shared.symmetry, heavy);
-}
+constexpr int kSmallFamily = 1000;  // lists
 
-Stripe::Stripe(const Shared& shared, const Route& route, ListRange odd, ListRange even,
-               Workspace& workspace, const std::stop_token& stop)
+Stripe::Stripe(const Shared& shared, const Layout& layout, const Area& area,
+               const std::stop_token& stop)
     : shared_(shared),
-      route_(route),
-      odd_(odd),
-      even_{even.first, std::min(even.last, route.even_lists)},
-      stream_end_(even.last),
-      weights_(route.columns.weights(route.key, even_)),
-      workspace_(workspace),
-      stop_(stop) {
-  for (Table& table : workspace.tables) table.reshape(odd_, even_);
-}
+      layout_(layout),
+      area_(area),
+      weights_(layout.columns.weights(layout.key, area[0])),
+      stop_(stop) {}
 
 // A colour that is joined sparsely gets no table. While it keeps its shape the light colour's
 // tables are summed, and then one join weighs each of its matches by that sum.
-Count Stripe::count(std::span<const Step> steps) {
-  Count total = 0;
-  if (route_.heavy_join == JoinKind::kDense) {
-    for (const Step& step : steps)
-      total += step.copies * weighted_dot(shared_.isa, weights_, table_of(kBlack, step[kBlack]),
-                                          table_of(kWhite, step[kWhite]));
+Count Stripe::count(Leg leg, Workspace& workspace) const {
+  const Colour heavy = layout_.heavy, light = other(heavy);
+  if (layout_.heavy_join == JoinKind::kDense) {
+    const Table& table = table_of(heavy, leg.front()[heavy], workspace);
+    Count total = 0;
+    for (const Step& step : leg)
+      total += step.copies *
+               weighted_dot(shared_.isa, weights_, table, table_of(light, step[light], workspace));
     return total;
   }
-  const Colour heavy = route_.heavy, light = other(heavy);
-  Table& sum = workspace_.tables[heavy];
-  for (auto step = steps.begin(); step != steps.end();) {
-    const Shape shape = (*step)[heavy];
-    sum.clear();
-    for (; step != steps.end() && (*step)[heavy] == shape; ++step)
-      add_weighted(shared_.isa, weights_, step->copies, table_of(light, (*step)[light]), sum);
-    total += count_sparsely(shape, sum);
-  }
-  return total;
+  workspace.contents[heavy].reset();
+  Table& sum = workspace.tables[heavy];
+  sum.reshape(area_[1], area_[0]);
+  sum.clear();
+  for (const Step& step : leg)
+    add_weighted(shared_.isa, weights_, step.copies, table_of(light, step[light], workspace), sum);
+  return count_sparsely(leg.front()[heavy], sum, workspace);
 }
 
-Count Stripe::count_sparsely(const Shape& shape, Table& weights) {
-  const Colour heavy = route_.heavy;
-  route_.columns.folding(heavy).fold(weights);
-  const bool swapped = is_swapped(shape, JoinKind::kSparse);
-  if (swapped) transpose(shared_.isa, weights, workspace_.swapped);
-  const auto may_match = [&](int list) {
-    return swapped || spread_suffices(shape.queens(),
-                                      shape.spread + route_.columns.widest_spread(heavy, list));
-  };
+Count Stripe::count_sparsely(const Shape& shape, Table& weights, Workspace& workspace) const {
+  layout_.columns.folding(layout_.heavy).fold(weights);
+  const int sliced = 1 - layout_.striped;
+  if (sliced == 0) transpose(shared_.isa, weights, workspace.swapped);
+  const Table& table = sliced == 0 ? workspace.swapped : weights;
   Count total = 0;
-  for_each_join(heavy, shape, JoinKind::kSparse, [&](const Join& join) {
-    total += sparse_join(shared_.isa, join, swapped ? workspace_.swapped : weights, may_match);
-  });
+  for_each_join<Cover, Cover>(layout_.heavy, shape, sliced, workspace,
+                              [&](const Cover& stream, const Cover& slices, const Join& join) {
+                                total += sparse_join(stream, slices, join, table);
+                              });
   return total;
 }
 
-const Table& Stripe::table_of(Colour colour, const Shape& shape) {
-  Table& table = workspace_.tables[colour];
-  if (tabled_[colour] == shape) return table;
-  const bool swapped = is_swapped(shape, JoinKind::kDense);
-  Table& target = swapped ? workspace_.swapped : table;
-  if (swapped) target.reshape(even_, odd_);
+const Table& Stripe::table_of(Colour colour, const Shape& shape, Workspace& workspace) const {
+  Table& table = workspace.tables[colour];
+  const Workspace::Content content{layout_.k, area_, shape};
+  if (workspace.contents[colour] == content) return table;
+  workspace.contents[colour].reset();  // in case of a stop
+
+  const int sliced = shared_.tuning.swapped & bit(shape.queens()) ? 0 : 1;
+  Table& target = sliced == 0 ? workspace.swapped : table;
+  target.reshape(area_[sliced], area_[1 - sliced]);
   target.clear();
-  for_each_join(colour, shape, JoinKind::kDense,
-                [&](const Join& join) { dense_join(shared_.isa, join, target); });
-  if (swapped) transpose(shared_.isa, target, table);
-  route_.columns.folding(colour).unfold(table);
-  tabled_[colour] = shape;
+  for_each_join<Stream, Slices>(colour, shape, sliced, workspace,
+                                [&](const Stream& stream, const Slices& slices, const Join& join) {
+                                  dense_join(stream, slices, join, target);
+                                });
+  if (sliced == 0) transpose(shared_.isa, target, table);
+  layout_.columns.folding(colour).unfold(table);
+  workspace.contents[colour] = content;
   return table;
 }
 
-bool Stripe::is_swapped(const Shape& shape, JoinKind kind) const {
-  return shared_.tuning.swapped[static_cast<int>(kind)] & bit(shape.queens());
-}
-
-// Each sliced tile meets each streamed one.
-template <class Action>
-void Stripe::for_each_join(Colour colour, const Shape& shape, JoinKind kind, Action action) {
-  const bool swapped = is_swapped(shape, kind);
-  const std::array<ListRange, 2> lists = {even_, odd_};
-  const int streamed = swapped ? 1 : 0, sliced = 1 - streamed, k = route_.k;
-  const int falling_shift = swapped ? -shape.shift : shape.shift;
-  const int rising_shift = swapped ? falling_shift + 1 : falling_shift - 1;
-  TileKey slices_key{k, colour, sliced, true, kind, shape.rows[sliced], lists[sliced]};
-  while (slices_key.lists.size() > 0) {
-    const auto slices = workspace_.tiles.slices(slices_key, stop_);
-    TileKey stream_key{k, colour, streamed, false, kind, shape.rows[streamed], lists[streamed]};
-    if (!swapped) stream_key.lists.last = stream_end_;
-    while (stream_key.lists.first < lists[streamed].last) {
-      const auto stream = workspace_.tiles.stream(stream_key, stop_);
-      action(Join{*stream, *slices, falling_shift, rising_shift, workspace_.scratch, stop_});
-      stream_key.lists.first = stream->lists.last;
+// Each tile of the family on the column parity `sliced` meets each tile of the other.
+template <class Streamed, class Sliced, class Action>
+void Stripe::for_each_join(Colour colour, const Shape& shape, int sliced, Workspace& workspace,
+                           Action action) const {
+  constexpr JoinKind kKind = std::same_as<Sliced, Cover> ? JoinKind::kSparse : JoinKind::kDense;
+  const auto key_of = [&](int parity) {
+    return TileKey{kKind,  parity == sliced,   layout_.k,    colour,
+                   parity, shape.rows[parity], area_[parity]};
+  };
+  const int streamed = 1 - sliced;
+  const Join join{shared_.isa, sliced == 1 ? shape.alignment : shape.alignment.swapped(),
+                  workspace.scratch, stop_};
+  for (TileKey slices_key = key_of(sliced); slices_key.lists.size() > 0;) {
+    const auto slices = workspace.tiles.get<Sliced>(slices_key, stop_);
+    TileKey stream_key = key_of(streamed);
+    // The dense join can stop inside a stream, so a small family is made once for all keys.
+    const int all = layout_.columns.size(streamed);
+    if (kKind == JoinKind::kDense && layout_.stripes == 1 && all <= kSmallFamily)
+      stream_key.lists.last = all;
+    while (stream_key.lists.first < area_[streamed].last) {
+      const auto stream = workspace.tiles.get<Streamed>(stream_key, stop_);
+      action(*stream, *slices, join);
+      stream_key.lists.first = stream->range.last;
     }
-    slices_key.lists.first = slices->lists.last;
+    slices_key.lists.first = slices->range.last;
   }
 }
 
-Count count_walk(const Shared& shared, const Walk& walk, Workspace& workspace,
-                 const std::stop_token& stop) {
-  const Route route(shared, walk);
-  if (route.steps.empty()) return 0;
-  Count total = 0;
-  for (ListRange even; even.last < route.even_lists;) {
-    even = {even.last, route.columns.next_cut(0, even.last + route.widest_stripe)};
-    total += Stripe(shared, route, {0, route.odd_lists}, even, workspace, stop).count(route.steps);
-  }
-  return walk.multiplicity * total;
+Work count_part(const Shared& shared, const Walk& walk, int part, bool as_tasks,
+                Workspaces& workspaces, const std::stop_token& stop) {
+  const support::Stopwatch clock;
+  const Layout layout(shared, walk.k, walk.key);
+  const int stage = part / layout.stripes, index = part % layout.stripes;
+  const Area area = layout.stripe(index);
+  if (area[0].size() == 0 || area[1].size() == 0) return {0, clock.seconds()};
+  const Stripe stripe(shared, layout, area, stop);
+  const std::vector<Step> steps =
+      steps_of(walk, shared.board.size(), shared.symmetry, layout.heavy);
+  const std::vector<Leg> legs = legs_of(steps, layout.heavy);
+  const std::size_t first = legs.size() * stage / layout.stages;
+  const std::size_t count = legs.size() * (stage + 1) / layout.stages - first;
+
+  // The stripes start on different legs, so that they build different tiles and none waits.
+  const auto start = static_cast<std::size_t>(index * std::numbers::phi * count);
+  std::mutex mutex;
+  Work total{0, clock.seconds()};
+  const auto count_leg = [&](std::size_t turn) {
+    const support::Stopwatch leg_clock;
+    const Count sum = stripe.count(legs[first + (start + turn) % count], workspaces.local());
+    const std::scoped_lock lock(mutex);
+    total += {walk.multiplicity * sum, leg_clock.seconds()};
+  };
+  if (as_tasks)
+    support::run_tasks(count, count_leg);
+  else
+    for (std::size_t turn = 0; turn < count; ++turn) count_leg(turn);
+  return total;
 }
 
 }  // namespace nqueens::split

@@ -1,0 +1,19 @@
+// Shares out memory between the threads and the cache.
+#pragma once
+
+#include "nqueens/core/plan.hpp"
+#include "nqueens/solvers/split/walk/tuning.hpp"
+
+namespace nqueens::split {
+
+struct Budget {
+  // Makes the pieces of `wanted` as much smaller as the limit needs, which costs only time. If that
+  // does not suffice, `memory` is the least that will.
+  Budget(int n, Unit units, const Tuning& wanted, std::uint64_t limit, int threads);
+
+  Tuning tuning;
+  std::size_t cache_bytes;
+  Memory memory;
+};
+
+}  // namespace nqueens::split

@@ -1,0 +1,62 @@
+#include "nqueens/solvers/split/walk/layout.hpp"
+
+#include <cmath>
+
+namespace nqueens::split {
+namespace {
+
+// Families differ from the expected size, and a stripe that overflows its tile leaves a poor one.
+constexpr double kTileFill = 0.7;
+
+// The rest of the cache is for the tiles that come and go.
+constexpr double kLastingShare = 0.75;
+
+int pieces(double size, double piece, int most) {
+  return static_cast<int>(std::clamp<double>(std::ceil(size / piece), 1, std::max(most, 1)));
+}
+
+}  // namespace
+
+int lasting_parity(Symmetry symmetry, Colour colour) {
+  return symmetry == Symmetry::kEven ? other(colour) : colour;
+}
+
+// The sparse join slices the lasting family, whose costly cover serves many walks. It streams the
+// other, a tile for each stripe, so that a thread seldom waits for one that another is building.
+Layout::Layout(const Shared& shared, int the_k, Half the_key)
+    : k(the_k),
+      key(the_key),
+      columns(shared.columns[k]),
+      lists{columns.wanted(0, key), columns.wanted(1, key)} {
+  const Tuning& tuning = shared.tuning;
+  const int n = shared.board.size(), black = 2 * k - n % 2, lead = 2 * black - n;
+  heavy = lead >= 0 ? kBlack : kWhite;
+  const bool is_sparse = std::abs(lead) >= tuning.sparse_lead;
+  heavy_join = is_sparse ? JoinKind::kSparse : JoinKind::kDense;
+  striped = is_sparse ? 1 - lasting_parity(shared.symmetry, heavy) : 0;
+  const auto cells = static_cast<double>(tuning.stripe_cells[static_cast<int>(heavy_join)]);
+  stripes = pieces(1.0 * lists[0] * lists[1], cells, lists[striped]);
+  stages = 1;
+  if (!is_sparse) return;
+
+  // A rotation gives a half as many shapes as it has queens.
+  const int queens = std::max(black, n - black), shapes = queens / 2;
+  const auto placements = [&](int parity) {
+    return expected_placements(shared, k, heavy, parity, lists[parity]);
+  };
+  bytes[striped] = kStreamedBytes * shapes * placements(striped);
+  bytes[1 - striped] = kSlicedBytes * shapes * placements(1 - striped);
+  const double tile = kTileFill * static_cast<double>(tuning.own_placements);
+  stripes = std::max(stripes, pieces(placements(striped), tile, lists[striped]));
+  if (stripes > 1 && shared.symmetry != Symmetry::kNone)
+    stages = pieces(bytes[1 - striped],
+                    kLastingShare * static_cast<double>(shared.cache.budget() + 1), queens);
+}
+
+Area Layout::stripe(int index) const {
+  Area area = {ListRange{0, lists[0]}, ListRange{0, lists[1]}};
+  area[striped] = columns.piece(striped, lists[striped], stripes, index);
+  return area;
+}
+
+}  // namespace nqueens::split

@@ -1,0 +1,80 @@
+#include "nqueens/solvers/split/walk/cache.hpp"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+namespace nqueens::split {
+namespace {
+
+constexpr std::size_t kMiB = 1 << 20;
+
+struct Value {
+  static std::size_t bytes() { return kMiB; }
+};
+
+class SplitCache : public testing::Test {
+ protected:
+  SplitCache() { cache.set_budget(5 * kMiB / 2); }  // for two
+
+  std::shared_ptr<const Value> get(char key, std::size_t room = 0,
+                                   const std::stop_token& stop = {}) {
+    const auto build = [&] {
+      built += key;
+      return Value();
+    };
+    return cache.get<Value>(key, room, build, stop);
+  }
+
+  Cache<char> cache;
+  std::string built;
+};
+
+TEST_F(SplitCache, DropsWhatWasUsedLongestAgo) {
+  for (const char key : std::string("abacab")) get(key);
+  EXPECT_EQ(built, "abcb");
+}
+
+TEST_F(SplitCache, KeepsWhatIsHeld) {
+  const auto held = get('a');
+  for (const char key : std::string("bcda")) get(key);
+  EXPECT_EQ(built, "abcd");
+}
+
+TEST_F(SplitCache, BuildsAValueOnceForAllThreads) {
+  std::atomic<int> builds = 0;
+  const auto build = [&builds] {
+    ++builds;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return Value();
+  };
+  std::vector<std::jthread> threads(8);
+  for (std::jthread& thread : threads)
+    thread = std::jthread([&] { EXPECT_TRUE(cache.get<Value>('a', 0, build, {})); });
+  threads.clear();
+  EXPECT_EQ(builds, 1);
+}
+
+TEST_F(SplitCache, ForgetsABuildThatFailed) {
+  const auto fail = []() -> Value { throw std::runtime_error("broken"); };
+  EXPECT_THROW(cache.get<Value>('a', 9 * kMiB, fail, {}), std::runtime_error);
+  get('a', 9 * kMiB);
+  EXPECT_EQ(built, "a");
+}
+
+TEST_F(SplitCache, ALargeValueWaitsForRoomUntilAStop) {
+  std::stop_source stopped;
+  stopped.request_stop();
+  auto held = get('a', 2 * kMiB);
+  EXPECT_THROW(get('b', 2 * kMiB, stopped.get_token()), Stopped);
+  std::jthread waiter([this] { get('b', 2 * kMiB); });
+  held.reset();
+  waiter.join();
+  EXPECT_EQ(built, "ab");
+}
+
+}  // namespace
+}  // namespace nqueens::split
