@@ -60,11 +60,11 @@ RowMasks open_rows() {
   return allowed;
 }
 
-Lists family(Half rows, int step) {
+Lists family(Half rows) {
   const std::vector<Half> sets = subsets(kColumns, std::popcount(rows));
   Lists lists;
-  generate(Family(rows, open_rows()), sets, {0, static_cast<int>(sets.size())}, SIZE_MAX, step,
-           lists, {});
+  generate(Family(rows, open_rows()), sets, {0, static_cast<int>(sets.size())}, SIZE_MAX, lists,
+           {});
   return lists;
 }
 
@@ -81,16 +81,16 @@ void time_join(benchmark::State& state, const support::Isa& isa, ListRange lists
 }
 
 void time_dense_join(benchmark::State& state, const support::Isa& isa, int queens) {
-  const Stream stream(family(rows_of(queens).first, kStreamStep), open_rows());
-  Lists lists = family(rows_of(queens).second, kLaneBits);
-  const Slices slices = slice(isa, lists);
+  const Stream stream(family(rows_of(queens).first), open_rows());
+  Lists lists = family(rows_of(queens).second);
+  const Slices slices = slice(isa, lists, {});
   time_join(state, isa, slices.range,
             [&](const Join& join, Table& table) { dense_join(stream, slices, join, table); });
 }
 
 void time_sparse_join(benchmark::State& state, const support::Isa& isa, int queens) {
-  const Cover stream = make_cover(isa, family(rows_of(queens).first, 1), 1, {});
-  const Cover slices = make_cover(isa, family(rows_of(queens).second, 1), Tuning().weak_share, {});
+  const Cover stream = make_cover(isa, family(rows_of(queens).first), 1, {});
+  const Cover slices = make_cover(isa, family(rows_of(queens).second), Tuning().weak_share, {});
   time_join(state, isa, slices.range, [&](const Join& join, const Table& table) {
     benchmark::DoNotOptimize(sparse_join(stream, slices, join, table));
   });
@@ -109,10 +109,10 @@ void time_loads(benchmark::State& state, const support::Isa& isa) {
   state.SetItemsProcessed(state.iterations() * std::ssize(picks));
 }
 
-void time_building(benchmark::State& state, int step, const std::function<void(Lists&)>& finish) {
+void time_building(benchmark::State& state, const std::function<void(Lists&)>& finish) {
   std::int64_t placements = 0;
   for ([[maybe_unused]] auto turn : state) {
-    Lists lists = family(rows_of(7).second, step);
+    Lists lists = family(rows_of(7).second);
     placements += std::ssize(lists.placements.diagonals);
     finish(lists);
   }
@@ -129,11 +129,11 @@ void add(const std::string& name, Args... args) {
 
 int main(int argc, char** argv) {
   using namespace nqueens::split;
-  add("generate", time_building, 1, [](Lists& lists) { benchmark::DoNotOptimize(lists); });
+  add("generate", time_building, [](Lists& lists) { benchmark::DoNotOptimize(lists); });
   for (const nqueens::support::Isa& isa : nqueens::support::supported_isas()) {
-    add(fmt::format("generate_and_slice/{}", isa.kernel), time_building, kLaneBits,
-        [isa](Lists& lists) { benchmark::DoNotOptimize(slice(isa, lists)); });
-    add(fmt::format("generate_and_cover/{}", isa.kernel), time_building, 1,
+    add(fmt::format("generate_and_slice/{}", isa.kernel), time_building,
+        [isa](Lists& lists) { benchmark::DoNotOptimize(slice(isa, lists, {})); });
+    add(fmt::format("generate_and_cover/{}", isa.kernel), time_building,
         [isa](Lists& lists) { benchmark::DoNotOptimize(make_cover(isa, lists, 1, {})); });
     add(fmt::format("loads/{}", isa.kernel), time_loads, isa);
     for (const int queens : {6, 7})

@@ -30,17 +30,17 @@ Board board_from(const std::string& input) {
   return board;
 }
 
-// Only large boards fold their tables, swap their joins and come in pieces, unless tuned to. A last
+// Only large boards fold their tables, join sparsely and come in pieces, unless tuned to. A last
 // byte that is left over from the pairs does that.
 split::Tuning tuning_from(unsigned char bits) {
   const std::size_t cells = bits & 1 ? 8 : 1000;
   return {.stripe_cells = {cells, cells},
           .own_placements = bits & 2 ? 4U : 1000U,
           .shared_placements = bits & 4 ? 8U : 1000U,
+          .stream_placements = bits & 64 ? 1U : 1000U,
           .weak_share = bits & 128 ? 1.0 : 0.0,
           .sparse_lead = bits >> 3 & 3,
-          .fold_from = bits & 32 ? 0 : 99,
-          .swapped = bits & 64 ? ~std::uint64_t{0} : 0};
+          .fold_from = bits & 32 ? 0 : 99};
 }
 
 void check_plan(const Plan& plan, const support::Isa& isa, Count expected) {

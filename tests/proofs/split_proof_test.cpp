@@ -112,15 +112,18 @@ TEST_P(SplitProof, EveryHalfOfTheColumnsHasItsWeightUnderEveryKey) {
     std::set<Set> keys;
     for (const Set half : even.by_members[k]) keys.insert(even.keys[half]);
     for (const Set key : keys) {
-      const Weights weights = columns.weights(key, {0, columns.wanted(0, key)});
       for (const int parity : {0, 1}) {
+        const ListRange own = {0, columns.wanted(parity, key)};
+        const std::vector<std::uint32_t> sliced = columns.weights(key, parity, {}).sliced;
+        const std::vector<std::uint32_t> streamed = columns.weights(key, 1 - parity, own).streamed;
         const Halves& halves = parity == 0 ? even : odd;
         std::vector<std::uint32_t> found(halves.all + 1), expected(halves.all + 1);
         for (int list = 0; list < columns.wanted(parity, key); ++list) {
           const Half set = columns.black(parity, list);
           ASSERT_EQ(columns.sets(kBlack, parity)[list], set);
           ASSERT_EQ(columns.sets(kWhite, parity)[list], set ^ halves.all);
-          found[set] += (parity == 0 ? weights.streamed : weights.sliced)[list];
+          ASSERT_EQ(sliced.at(list), streamed.at(list));
+          found[set] += sliced[list];
         }
         for (const Set set : halves.by_members[k - parity * (n % 2)]) {
           const int weight = (halves.keys[set] < key) + (halves.keys[set] <= key);

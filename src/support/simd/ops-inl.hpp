@@ -114,8 +114,8 @@ HWY_INLINE HalfWords index_of_bit(HalfWords bits) {
                  hn::Set(kTag, 31));
 }
 
-// The set bits of four vectors, by 16-bit lane.
-HWY_INLINE Words count_by_lane(Words a, Words b, Words c, Words d) {
+// The set bits of four vectors, by byte.
+HWY_INLINE Words count_by_byte(Words a, Words b, Words c, Words d) {
 #if HWY_TARGET == HWY_SCALAR
   std::uint64_t sum = 0;
   for (std::uint64_t bits : {a.raw, b.raw, c.raw, d.raw}) {
@@ -123,17 +123,13 @@ HWY_INLINE Words count_by_lane(Words a, Words b, Words c, Words d) {
     bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
     sum += (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
   }
-  return Words((sum + (sum >> 8)) & 0x00ff00ff00ff00ff);
+  return Words(sum);
 #else
-  using Part = std::conditional_t<HWY_TARGET == HWY_AVX3_DL, std::uint16_t, std::uint8_t>;
-  const hn::Repartition<Part, WordTag> parts;
-  const auto sum = hn::Add(hn::Add(hn::PopulationCount(hn::BitCast(parts, a)),
-                                   hn::PopulationCount(hn::BitCast(parts, b))),
-                           hn::Add(hn::PopulationCount(hn::BitCast(parts, c)),
-                                   hn::PopulationCount(hn::BitCast(parts, d))));
-  const Words counts = hn::BitCast(kWords, sum);
-  if constexpr (sizeof(Part) == 2) return counts;
-  return hn::And(hn::Add(counts, hn::ShiftRight<8>(counts)), hn::Set(kWords, 0x00ff00ff00ff00ff));
+  const hn::Repartition<std::uint8_t, WordTag> bytes;
+  return hn::BitCast(kWords, hn::Add(hn::Add(hn::PopulationCount(hn::BitCast(bytes, a)),
+                                             hn::PopulationCount(hn::BitCast(bytes, b))),
+                                     hn::Add(hn::PopulationCount(hn::BitCast(bytes, c)),
+                                             hn::PopulationCount(hn::BitCast(bytes, d)))));
 #endif
 }
 

@@ -18,17 +18,15 @@ RowMasks squares(Half columns) {
 
 // Some lists, picked at random, of an open sub-lattice of 12 columns. They are numbered from
 // `first`.
-Lists family(Half rows, ListRange range, int step) {
+Lists family(Half rows, ListRange range) {
   std::vector<Half> sets = subsets(12, std::popcount(rows));
   std::ranges::shuffle(sets, std::mt19937(std::popcount(rows)));
   Lists lists;
-  generate(Family(rows, squares(0xfff)), sets, range, SIZE_MAX, step, lists, {});
+  generate(Family(rows, squares(0xfff)), sets, range, SIZE_MAX, lists, {});
   return lists;
 }
 
-Stream stream_of(Half rows, ListRange range) {
-  return {family(rows, range, kStreamStep), squares(0xfff)};
-}
+Stream stream_of(Half rows, ListRange range) { return {family(rows, range), squares(0xfff)}; }
 
 // The first family's falling diagonals are moved up by `shift`, and its rising ones by one less.
 std::uint32_t matches(const Lists& a, int a_list, const Lists& b, int b_list, int shift) {
@@ -46,10 +44,10 @@ std::uint32_t matches(const Lists& a, int a_list, const Lists& b, int b_list, in
 
 class SplitKernels : public testing::TestWithParam<support::Isa> {
  protected:
-  Slices slices_of(Lists lists) const { return slice(GetParam(), lists); }
+  Slices slices_of(Lists lists) const { return slice(GetParam(), lists, {}); }
 
   Cover cover_of(Half rows, ListRange range, double streamable) const {
-    return make_cover(GetParam(), family(rows, range, 1), streamable, {});
+    return make_cover(GetParam(), family(rows, range), streamable, {});
   }
 
   Join join(Alignment alignment) { return {GetParam(), alignment, scratch, stop}; }
@@ -66,26 +64,28 @@ TEST_P(SplitKernels, BothJoinsFindEveryPair) {
   constexpr Half kSlicedRows = 0x4a9;
   constexpr ListRange kSliced = {7, 157};
   constexpr Alignment kAlignment = {2, 1};
-  const Lists sliced = family(kSlicedRows, kSliced, 1);
+  const Lists sliced = family(kSlicedRows, kSliced);
   // Streams of every number of groups, and of pairs.
   for (const auto& [rows, lists] : {std::pair<Half, ListRange>{0x293, {3, 38}},
                                     {0xab5, {1, 4}},
-                                    {0xbb7, {2, 3}},
+                                    {0xbb5, {2, 4}},
                                     {0xf7d, {0, 1}},
                                     {0xfdf, {0, 1}}}) {
+    const bool can_be_dense = std::popcount(rows) <= kMaxStreamedQueens;
     table.reshape(kSliced, lists);
     table.clear();
-    dense_join(stream_of(rows, lists), slices_of(family(kSlicedRows, kSliced, kLaneBits)),
-               join(kAlignment), table);
+    if (can_be_dense)
+      dense_join(stream_of(rows, lists), slices_of(sliced), join(kAlignment), table);
 
-    const Lists streamed = family(rows, lists, 1);
+    const Lists streamed = family(rows, lists);
     std::uint64_t weighted = 0;
     for (int row = kSliced.first; row < kSliced.last; ++row) {
       for (int list = lists.first; list < lists.last; ++list) {
         std::uint32_t& cell = table.cells(row)[list - lists.first];
-        ASSERT_EQ(cell, matches(streamed, list, sliced, row, kAlignment.falling));
-        const std::uint32_t weight = 0xf0000000 + 1000 * row + list;
-        weighted += std::uint64_t{std::exchange(cell, weight)} * weight;
+        const std::uint32_t pairs = matches(streamed, list, sliced, row, kAlignment.falling);
+        ASSERT_EQ(cell, can_be_dense ? pairs : 0);
+        cell = 0xf0000000 + 1000 * row + list;
+        weighted += std::uint64_t{cell} * pairs;
       }
     }
     EXPECT_GT(weighted, 0U);
@@ -101,8 +101,7 @@ TEST_P(SplitKernels, TheSparseJoinAgreesWithTheDenseOneOnLargeFamiliesEitherWayU
   constexpr ListRange kLists = {0, 120};
   table.reshape(kLists, kLists);
   table.clear();
-  dense_join(stream_of(kRows, kLists), slices_of(family(kRows, kLists, kLaneBits)), join({1, 0}),
-             table);
+  dense_join(stream_of(kRows, kLists), slices_of(family(kRows, kLists)), join({1, 0}), table);
   const Weights ones{std::vector<std::uint32_t>(128, 1), std::vector<std::uint32_t>(128, 1)};
   const Count squared = weighted_dot(GetParam(), ones, table, table);
   EXPECT_TRUE(squared > 0);
@@ -114,7 +113,7 @@ TEST_P(SplitKernels, TheSparseJoinAgreesWithTheDenseOneOnLargeFamiliesEitherWayU
 
 // This family is large enough for pools within pools.
 TEST_P(SplitKernels, ACoverHoldsEachPlacementOnceInBlocksThatShareMuch) {
-  const Lists lists = family(0xe97, {0, 495}, 1);
+  const Lists lists = family(0xe97, {0, 495});
   ASSERT_GT(lists.placements.size(), 1U << 19);
   const Cover cover = make_cover(GetParam(), lists, 1, {});
   std::vector<Code> found, expected(lists.placements.codes.begin(), lists.placements.codes.end());
@@ -135,44 +134,46 @@ TEST_P(SplitKernels, ACoverHoldsEachPlacementOnceInBlocksThatShareMuch) {
 
 // Families that lie far apart never clash, so every counter and buffer fills as fast as it can.
 TEST_P(SplitKernels, NothingOverflowsWhenEveryPairMatches) {
-  const std::size_t streamed = family(0xfff, {0, 1}, 1).placements.size();
-  const std::size_t sliced = family(0xdb5, {0, 1}, 1).placements.size();
+  const std::size_t streamed = family(0xfff, {0, 1}).placements.size();
+  const std::size_t sliced = family(0xdb5, {0, 1}).placements.size();
   ASSERT_EQ(streamed, 14200U);
   ASSERT_GE(sliced, 512U);
   table.reshape({0, 1}, {0, 1});
   table.clear();
-  dense_join(stream_of(0xfff, {0, 1}), slices_of(family(0xdb5, {0, 1}, kLaneBits)), join({31, 31}),
-             table);
+  dense_join(stream_of(0xdb5, {0, 1}), slices_of(family(0xfff, {0, 1})), join({31, 31}), table);
   EXPECT_EQ(table.cells(0)[0], streamed * sliced);
   table.cells(0)[0] = UINT32_MAX;
   EXPECT_TRUE(sparse_join(cover_of(0xfff, {0, 1}, 1), cover_of(0xdb5, {0, 1}, 0.3), join({31, 31}),
                           table) == Count{UINT32_MAX} * streamed * sliced);
 }
 
-// Twelve queens with gaps between their rows and columns make a list of over 2^16.
 TEST_P(SplitKernels, TheDenseJoinRefusesListsThatCouldOverflowACell) {
-  Lists lists;
-  generate(Family(0xeeee, squares(0xdb77)), std::vector<Half>{0xdb77}, {0, 1}, SIZE_MAX, kLaneBits,
-           lists, {});
-  ASSERT_GE(lists.length(0), 1U << 16);
+  const Stream stream = stream_of(0xdb5, {0, 1});
+  Slices slices = slices_of(family(0xdb5, {0, 1}));
+  ASSERT_EQ(slices.longest_list, stream.longest_list);
   table.reshape({0, 1}, {0, 1});
-  EXPECT_THROW(dense_join({lists, squares(0xdb77)}, slices_of(lists), join({0, 0}), table),
-               std::overflow_error);
+  table.clear();
+  slices.longest_list = UINT32_MAX / stream.longest_list;
+  dense_join(stream, slices, join({0, 0}), table);
+  ++slices.longest_list;
+  EXPECT_THROW(dense_join(stream, slices, join({0, 0}), table), std::overflow_error);
 }
 
-TEST_P(SplitKernels, BothJoinsAndACoverNoticeAStop) {
+TEST_P(SplitKernels, BothJoinsAndTheirCoversNoticeAStop) {
   table.reshape({0, 20}, {0, 35});
   table.clear();
   std::stop_source source;
   source.request_stop();
   stop = source.get_token();
-  EXPECT_THROW(dense_join(stream_of(0x293, {0, 35}), slices_of(family(0x4a9, {0, 20}, kLaneBits)),
-                          join({2, 1}), table),
-               Stopped);
+  EXPECT_THROW(
+      dense_join(stream_of(0x293, {0, 35}), slices_of(family(0x4a9, {0, 20})), join({2, 1}), table),
+      Stopped);
   EXPECT_THROW(
       sparse_join(cover_of(0x293, {0, 35}, 1), cover_of(0x4a9, {0, 20}, 1), join({2, 1}), table),
       Stopped);
-  EXPECT_THROW(make_cover(GetParam(), family(0x293, {0, 35}, 1), 1, stop), Stopped);
+  Lists lists = family(0x293, {0, 35});
+  EXPECT_THROW(slice(GetParam(), lists, stop), Stopped);
+  EXPECT_THROW(make_cover(GetParam(), family(0x293, {0, 35}), 1, stop), Stopped);
 }
 
 TEST_P(SplitKernels, ACellPastTheLimitIsAnError) {

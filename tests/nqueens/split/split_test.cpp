@@ -83,6 +83,7 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
                                        {.stripe_cells = {500, 500},
                                         .own_placements = 150,
                                         .shared_placements = 300,
+                                        .stream_placements = 100,
                                         .task_seconds = 0});
       in_pieces->fit_memory(0, 1);
       in_pieces->fit_memory(in_pieces->memory().with_threads(3) + cache, 3);
@@ -96,21 +97,18 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
   }
 }
 
-TEST_P(Split, GivesTheSameWhicheverJoinsFoldOrSwap) {
+TEST_P(Split, GivesTheSameWithEitherJoinAndWithFolding) {
   for (const Board& board : {Board(12), Board(13), Board(11).block(2, 5)}) {
     const auto plan = make_split_plan(board, GetParam());
     for (const int sparse_lead : {0, 99}) {
-      for (const std::uint64_t swapped : {std::uint64_t{0}, ~std::uint64_t{0}}) {
-        const auto tuned = make_plan(
-            board, GetParam(), {.sparse_lead = sparse_lead, .fold_from = 0, .swapped = swapped});
-        for (Unit unit = 0; unit < plan->units(); ++unit)
-          ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
-      }
+      const auto tuned = make_plan(board, GetParam(), {.sparse_lead = sparse_lead, .fold_from = 0});
+      for (Unit unit = 0; unit < plan->units(); ++unit)
+        ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
     }
   }
 }
 
-// From here on trees and covers have many blocks, and tables fold.
+// From here on covers have many blocks, and tables fold.
 TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
   for (const int n : {18, 19, 20, 21}) {
     const auto plan = make_split_plan(Board(n), support::choose_isa("auto"));

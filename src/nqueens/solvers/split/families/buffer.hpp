@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <cstddef>
 #include <new>
 #include <utility>
@@ -11,14 +13,19 @@ namespace nqueens::split {
 template <class T>
 struct BufferAllocator {
   using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
 
   BufferAllocator() = default;
   template <class U>
   explicit BufferAllocator(const BufferAllocator<U>& /*other*/) {}
 
-  T* allocate(std::size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), kAlignment)); }
-  void deallocate(T* memory, std::size_t /*n*/) { ::operator delete(memory, kAlignment); }
+  T* allocate(std::size_t n) {
+    void* memory = ::operator new(n * sizeof(T), alignment(n));
+    // The joins read large buffers at random. It is only advice, so a refusal does no harm.
+    if (is_large(n)) madvise(memory, n * sizeof(T), MADV_HUGEPAGE);
+    return static_cast<T*>(memory);
+  }
+
+  void deallocate(T* memory, std::size_t n) { ::operator delete(memory, alignment(n)); }
 
   template <class U>
   void construct(U* place) {
@@ -26,6 +33,14 @@ struct BufferAllocator {
   }
 
   bool operator==(const BufferAllocator&) const = default;
+
+ private:
+  static constexpr std::size_t kCacheLine = 64, kHugePage = 2 << 20;
+
+  static bool is_large(std::size_t n) { return n * sizeof(T) >= 2 * kHugePage; }
+  static std::align_val_t alignment(std::size_t n) {
+    return std::align_val_t{is_large(n) ? kHugePage : kCacheLine};
+  }
 };
 
 template <class T>

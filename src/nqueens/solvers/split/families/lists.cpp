@@ -3,7 +3,7 @@
 namespace nqueens::split {
 
 void generate(const Family& family, std::span<const Half> column_sets, ListRange wanted,
-              std::size_t limit, int step, Lists& out, const std::stop_token& stop) {
+              std::size_t limit, Lists& out, const std::stop_token& stop) {
   Placements& placements = out.placements;
   placements.diagonals.clear();
   placements.codes.clear();
@@ -14,13 +14,10 @@ void generate(const Family& family, std::span<const Half> column_sets, ListRange
   int list = wanted.first;
   for (; list < wanted.last && placements.size() < limit; ++list) {
     poll(stop);
-    const Code tag = static_cast<Code>(list) << kListShift;
-    family.append_list(column_sets[list], tag, placements);
-    const std::size_t padded = (placements.size() + step - 1) / step * step;
-    placements.diagonals.resize(padded, kPadding);
-    placements.codes.resize(padded, tag);
-    out.longest = std::max<std::uint32_t>(out.longest, padded - out.starts.back());
-    out.starts.push_back(static_cast<std::uint32_t>(padded));
+    family.append_list(column_sets[list], static_cast<Code>(list) << kListShift, placements);
+    const auto end = static_cast<std::uint32_t>(placements.size());
+    out.longest = std::max(out.longest, end - out.starts.back());
+    out.starts.push_back(end);
   }
   out.range = {wanted.first, list};
 }

@@ -17,9 +17,6 @@ struct ListRange {
   auto operator<=>(const ListRange&) const = default;
 };
 
-// Padding claims every diagonal, so that it never spoils what its neighbours share.
-constexpr Diagonals kPadding = ~bit(kNoDiagonal);
-
 struct Lists {
   ListRange range;
   Half rows = 0, columns = 0;         // that the family may use
@@ -31,9 +28,8 @@ struct Lists {
   std::size_t length(int list) const { return start(list + 1) - start(list); }
 };
 
-// Fills `out` with the first of the wanted lists, and more until it holds `limit` placements. Each
-// list is padded to a multiple of `step`.
+// Fills `out` with the first of the wanted lists, and more until it holds `limit` placements.
 void generate(const Family& family, std::span<const Half> column_sets, ListRange wanted,
-              std::size_t limit, int step, Lists& out, const std::stop_token& stop);
+              std::size_t limit, Lists& out, const std::stop_token& stop);
 
 }  // namespace nqueens::split

@@ -113,12 +113,16 @@ class Pool {
       return c < columns ? hn::And(load(fit[c], v), load(row[first_ + c * step], v))
                          : hn::Zero(kWords);
     };
-    Words sum = hn::Zero(kWords);
-    for (std::size_t c = 0; c < columns; c += 4)
-      for (int v = 0; v < kVectorsPerPlane; ++v)
-        sum = hn::Add(
-            sum, simd::count_by_lane(both(c, v), both(c + 1, v), both(c + 2, v), both(c + 3, v)));
-    return hn::GetLane(hn::SumOfLanes(kWords, sum)) * 0x0001000100010001 >> 48;
+    Words sums = hn::Zero(kWords);
+    for (std::size_t c = 0; c < columns; c += 4) {
+      for (int v = 0; v < kVectorsPerPlane; ++v) {
+        const Words bytes =
+            simd::count_by_byte(both(c, v), both(c + 1, v), both(c + 2, v), both(c + 3, v));
+        sums = hn::Add(sums, hn::And(hn::Add(bytes, hn::ShiftRight<8>(bytes)),
+                                     hn::Set(kWords, 0x00ff00ff00ff00ff)));
+      }
+    }
+    return hn::GetLane(hn::SumOfLanes(kWords, sums)) * 0x0001000100010001 >> 48;
   }
 
   std::span<const Diagonals> placements_;

@@ -1,3 +1,9 @@
+// Makes the bundles greedily. Each takes the diagonal on which the most placements that are left
+// can fill lanes, again and again while that leaves enough of them, and then those lanes from every
+// list:
+//
+//     list 7    x x . x . x x . x x .  ->  | x x x x | x x x   |       (x is on the diagonals;
+//     these list 8    . x . . . x . . . .    ->  too few, so they wait        lanes are four wide)
 #include "nqueens/solvers/split/families/slices.hpp"
 
 #include <algorithm>
@@ -14,106 +20,171 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
-// The join filters the whole stream for each leaf, which pays only over several blocks.
-constexpr std::size_t kLeafBlocks = 8;
+// The join filters the whole stream for each bundle, which pays only over several blocks.
+constexpr std::size_t kLeastBundle = 1400;  // placements
 
-// Sorts placements into a tree, by splitting on the most used diagonal again and again. They move
-// in groups of one list, and every cut falls between two blocks, so the tree adds no padding.
+// One more shared diagonal is worth a lane that is only this full.
+constexpr int kLeastLane = 6;
+
+// The diagonals are chosen on a sample of the lists: every fourth, unless there are few.
+constexpr std::size_t kSampleStep = 4, kFewLists = 64;
+
+// Of so many placements of one list, those that get a lane. All do if the list has no others.
+template <class Number>
+HWY_INLINE Number in_lanes(Number count, Number all) {
+  const Number rest = count % kLaneBits;
+  return rest >= kLeastLane || count == all ? count : count - rest;
+}
+
 class Slicer {
  public:
   explicit Slicer(Lists& lists) {
-    Placements& placements = lists.placements;
-    const std::size_t blocks = (placements.size() + kBlockBits - 1) / kBlockBits;
-    placements.diagonals.resize(blocks * kBlockBits, kPadding);
-    placements.codes.resize(blocks * kBlockBits, Code(lists.range.last - 1) << kListShift);
-    diagonals_ = placements.diagonals.data();
-    codes_ = placements.codes.data();
     slices_.range = lists.range;
     slices_.longest_list = lists.longest;
-    slices_.blocks.resize(blocks);
-    slices_.owners.resize(placements.size() / kLaneBits);
+    for (int list = lists.range.first; list < lists.range.last; ++list)
+      if (lists.length(list) > 0)
+        left_.push_back(
+            {lists.placements.diagonals.data() + lists.start(list), lists.length(list), list});
+    lanes_.reserve(lists.placements.size() / 4 * 5 + kLaneBits * left_.size() + kBlockBits);
   }
 
-  Slices slice() && {
-    if (!slices_.blocks.empty()) add_node(0, slices_.blocks.size() * kBlockBits, bit(kVacant));
-    for (const Diagonals* first = diagonals_; Block& block : slices_.blocks) {
+  Slices slice(const std::stop_token& stop) && {
+    while (!left_.empty()) {
+      poll(stop);
+      add_bundle(choose());
+    }
+    slices_.blocks.resize(lanes_.size() / kBlockBits);
+    for (const Diagonals* first = lanes_.data(); Block& block : slices_.blocks) {
       fill_block(block, kBlockBits, [first](std::size_t i) { return first[i]; });
       first += kBlockBits;
     }
-    for (std::size_t lane = 0; lane < slices_.owners.size(); ++lane)
-      slices_.owners[lane] = codes_[lane * kLaneBits] >> kListShift;
     return std::move(slices_);
   }
 
  private:
-  void add_node(std::size_t first, std::size_t last, Diagonals inherited) {
-    Diagonals shared = ~Diagonals{0};
-    for (std::size_t i = first; i < last; ++i) shared &= diagonals_[i];
-    const std::size_t node = slices_.tree.size();
-    slices_.tree.push_back({.shared = shared & ~inherited,
-                            .first_block = static_cast<int>(first / kBlockBits),
-                            .last_block = static_cast<int>(last / kBlockBits)});
-    if (last - first <= kLeafBlocks * kBlockBits) return;
+  // What is left of a list.
+  struct Rest {
+    Diagonals* placements;
+    std::size_t size;
+    int list;
+    std::size_t taken = 0;  // by the bundle in hand
+  };
 
-    shared |= inherited;
-    const int diagonal = most_used(first, last, shared | bit(kNoDiagonal));
-    std::size_t middle = partition_groups(first, last, diagonal) / kBlockBits * kBlockBits;
-    if (middle == first || middle == last) return;
-    add_node(first, middle, shared);
-    slices_.tree[node].right = static_cast<int>(slices_.tree.size());
-    add_node(middle, last, shared);
-  }
+  // Of one list in the sample, and short enough for a byte to count it.
+  struct Run {
+    std::uint8_t size, all;
+  };
+  static constexpr std::size_t kLongestRun = 0xff / kLaneBits * kLaneBits;
 
-  // Judged from a sample that bytes can count.
-  int most_used(std::size_t first, std::size_t last, Diagonals excluded) const {
-    std::array<std::uint64_t, 8> sums{};  // byte j of sums[b] counts diagonal 8j + b
-    const std::size_t step = (last - first + 254) / 255 | 1;
-    for (std::size_t i = first; i < last; i += step)
-      for (int b = 0; b < 8; ++b) sums[b] += diagonals_[i] >> b & 0x0101010101010101;
-    std::array<int, 64> uses{};
-    for (int d = 0; d < 64; ++d)
-      uses[d] = excluded & bit(d) ? -1 : static_cast<int>(sums[d % 8] >> (d / 8 * 8) & 0xff);
-    return static_cast<int>(std::ranges::max_element(uses) - uses.begin());
-  }
-
-  // Moves the placements on a diagonal to the front, and returns where they end.
-  std::size_t partition(std::size_t first, std::size_t last, int diagonal) {
-    for (std::size_t i = first; i < last; ++i) {
-      std::swap(diagonals_[i], diagonals_[first]);
-      first += diagonals_[first] >> diagonal & 1;
+  Diagonals choose() {
+    const std::size_t step = std::min(kSampleStep, left_.size() / kFewLists + 1);
+    runs_.clear();
+    sample_.clear();
+    for (std::size_t i = slices_.bundles.size() % step; i < left_.size(); i += step) {
+      sample_.insert(sample_.end(), left_[i].placements, left_[i].placements + left_[i].size);
+      for (std::size_t first = 0; first < left_[i].size; first += kLongestRun) {
+        const auto size = static_cast<std::uint8_t>(std::min(kLongestRun, left_[i].size - first));
+        runs_.push_back({size, size});
+      }
     }
-    return first;
-  }
-
-  // The same in whole groups: what is left over of each list stays behind. Of a group's codes only
-  // the first is kept up.
-  std::size_t partition_groups(std::size_t first, std::size_t last, int diagonal) {
-    Placements behind;
-    std::size_t front = first;
-    for (std::size_t start = first, end = first; start < last; start = end) {
-      const Code code = codes_[start];
-      while (end < last && codes_[end] >> kListShift == code >> kListShift) end += kLaneBits;
-      const std::size_t taken = (partition(start, end, diagonal) - start) / kLaneBits * kLaneBits;
-      behind.diagonals.insert(behind.diagonals.end(), diagonals_ + start + taken, diagonals_ + end);
-      behind.codes.insert(behind.codes.end(), (end - start - taken) / kLaneBits, code);
-      if (front < start) std::copy_n(diagonals_ + start, taken, diagonals_ + front);
-      for (const std::size_t stop = front + taken; front < stop; front += kLaneBits)
-        codes_[front] = code;
+    for (Diagonals chosen = 0;;) {
+      std::array<std::uint32_t, 64> scores = score();
+      for (Diagonals each = chosen; each;) scores[slot_of(pop_lowest(each))] = 0;
+      const auto best = std::ranges::max_element(scores);
+      if (*best * step < kLeastBundle) return chosen;
+      const int diagonal = slot_of(static_cast<int>(best - scores.begin()));
+      chosen |= bit(diagonal);
+      narrow_sample(diagonal);
     }
-    std::ranges::copy(behind.diagonals, diagonals_ + front);
-    for (std::size_t group = 0; group < behind.codes.size(); ++group)
-      codes_[front + group * kLaneBits] = behind.codes[group];
-    return front;
   }
 
-  Diagonals* diagonals_;
-  Code* codes_;
+  // Where score() has a diagonal, and the reverse.
+  static int slot_of(int diagonal) { return diagonal % 8 * 8 + diagonal / 8; }
+
+  // For each diagonal, the placements of the sample on it that would get a lane.
+  std::array<std::uint32_t, 64> score() const {
+    std::array<std::uint32_t, 64> scores{};
+    const Diagonals* placement = sample_.data();
+    for (const Run run : runs_) {
+      Bits sums;  // byte j of word b counts diagonal 8j + b
+      for (Words& sum : sums.vectors) sum = hn::Zero(kWords);
+      for (const Diagonals* last = placement + run.size; placement != last; ++placement)
+        for (int v = 0; v < kVectorsPerPlane; ++v)
+          sums.vectors[v] = hn::Add(
+              sums.vectors[v],
+              hn::And(hn::Shr(hn::Set(kWords, *placement), hn::Iota(kWords, v * kWordsPerVector)),
+                      hn::Set(kWords, 0x0101010101010101)));
+      Plane plane;
+      sums.store(plane);
+      const auto counts = std::bit_cast<std::array<std::uint8_t, 64>>(plane);
+      for (int slot = 0; slot < 64; ++slot) scores[slot] += in_lanes(counts[slot], run.all);
+    }
+    return scores;
+  }
+
+  void narrow_sample(int diagonal) {
+    Diagonals* const sample = sample_.data();
+    std::size_t from = 0, to = 0;
+    for (Run& run : runs_) {
+      const std::size_t first = to;
+      for (const std::size_t last = from + run.size; from < last; ++from) {
+        sample[to] = sample[from];
+        to += sample[from] >> diagonal & 1;
+      }
+      run.size = static_cast<std::uint8_t>(to - first);
+    }
+  }
+
+  // It ends with a whole block if it can. The lanes beyond that wait for another bundle.
+  void add_bundle(Diagonals chosen) {
+    const auto fits = [chosen](Diagonals placement) { return (placement & chosen) == chosen; };
+    const auto lanes_for = [](std::size_t size) { return (size + kLaneBits - 1) / kLaneBits; };
+    std::size_t lanes = 0;
+    for (Rest& rest : left_) {
+      const std::size_t count = std::count_if(rest.placements, rest.placements + rest.size, fits);
+      rest.taken = in_lanes(count, rest.size);
+      lanes += lanes_for(rest.taken);
+    }
+    if (chosen != 0 && lanes > kBlockLanes) lanes -= lanes % kBlockLanes;
+
+    const std::size_t first = lanes_.size();
+    const std::size_t blocks = (lanes + kBlockLanes - 1) / kBlockLanes;
+    lanes_.resize(first + blocks * kBlockBits);
+    Diagonals* next = lanes_.data() + first;
+    for (Rest& rest : left_) {
+      const std::size_t own = std::min(lanes, lanes_for(rest.taken));
+      const std::size_t taken = std::min(rest.taken, own * kLaneBits);
+      // From the back, so that each gap is filled with a placement that stays.
+      for (std::size_t i = rest.size, found = 0; found < taken;) {
+        const Diagonals placement = rest.placements[--i];
+        const bool goes = fits(placement);
+        next[found] = placement;
+        found += goes;
+        rest.size -= goes;
+        rest.placements[i] = rest.placements[goes ? rest.size : i];
+      }
+      std::fill(next + taken, next + own * kLaneBits, bit(kVacant));
+      next += own * kLaneBits;
+      lanes -= own;
+      slices_.owners.insert(slices_.owners.end(), own, rest.list);
+    }
+    std::fill(next, lanes_.data() + lanes_.size(), bit(kVacant));
+    slices_.owners.resize(lanes_.size() / kLaneBits, slices_.range.first);
+    const auto first_block = static_cast<int>(first / kBlockBits);
+    slices_.bundles.push_back({chosen, first_block, first_block + static_cast<int>(blocks)});
+    std::erase_if(left_, [](const Rest& rest) { return rest.size == 0; });
+  }
+
+  std::vector<Rest> left_;
+  Buffer<Diagonals> sample_;
+  std::vector<Run> runs_;
+  Buffer<Diagonals> lanes_;  // of all bundles so far
   Slices slices_;
 };
 
 }  // namespace
 
-Slices slice_kernel(Lists& lists) { return Slicer(lists).slice(); }
+Slices slice_kernel(Lists& lists, const std::stop_token& stop) { return Slicer(lists).slice(stop); }
 
 }  // namespace nqueens::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -123,8 +194,8 @@ namespace nqueens::split {
 
 HWY_EXPORT(slice_kernel);
 
-Slices slice(const support::Isa& isa, Lists& lists) {
-  return SUPPORT_DISPATCH(isa, slice_kernel)(lists);
+Slices slice(const support::Isa& isa, Lists& lists, const std::stop_token& stop) {
+  return SUPPORT_DISPATCH(isa, slice_kernel)(lists, stop);
 }
 
 }  // namespace nqueens::split

@@ -1,5 +1,8 @@
 #include "nqueens/solvers/split/families/stream.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 namespace nqueens::split {
 namespace {
 
@@ -40,10 +43,24 @@ std::vector<Entry> add_group(Dictionary& dictionary, Half rows, const RowMasks& 
   return entries;
 }
 
+int mean_in_halves(Half lines) {
+  int sum = 0;
+  for (Half left = lines; left;) sum += pop_lowest(left);
+  return 2 * sum / std::max(1, std::popcount(lines));
+}
+
 }  // namespace
 
-Stream::Stream(Lists lists, const RowMasks& allowed) : Lists(std::move(lists)) {
-  const int queens = std::popcount(rows), groups = std::max(2, (queens + 2) / 3);
+Stream::Stream(const Lists& lists, const RowMasks& allowed)
+    : range(lists.range), starts(lists.starts), longest_list(lists.longest) {
+  const Half rows = lists.rows;
+  const int queens = std::popcount(rows), groups = std::max(2, queens - 4);
+  if (queens > kMaxStreamedQueens) throw std::logic_error("too many queens for the dense join");
+  // Round the middle square, whose row and column are counted in halves.
+  const int i = mean_in_halves(rows), j = mean_in_halves(lists.columns);
+  first_falling = std::clamp((i - j + 2 * (kMaxHalf - 1)) / 2 - 7, 0, kDiagonalsPerSlope - 16);
+  first_rising = std::clamp((i + j) / 2 - 7, 0, kDiagonalsPerSlope - 16);
+
   dictionary.groups = groups;
   for (Half left = rows; left;) {
     const auto row = static_cast<std::uint8_t>(pop_lowest(left));
@@ -53,25 +70,35 @@ Stream::Stream(Lists lists, const RowMasks& allowed) : Lists(std::move(lists)) {
 
   std::array<std::array<std::uint16_t, 1 << 3 * kColumnBits>, kMaxGroups> fields;  // by code
   std::array<int, kMaxGroups> code_bits{};
+  // The first group counts from padding. A narrow field needs a copy of that within its reach.
+  if (!is_wide(0, groups)) {
+    dictionary.base[0] = static_cast<int>(dictionary.size());
+    dictionary.extensions.push_back({Dictionary::kPadding, 1});
+    dictionary.parents.push_back(Dictionary::kPadding);
+  }
   Half rows_left = rows;
   for (int group = 0, next_square = 0; group < groups; ++group) {
     Half own_rows = 0;
-    for (int i = 0; i < (queens + groups - 1 - group) / groups; ++i)
+    for (int size = (queens + groups - 1 - group) / groups; size > 0; --size)
       own_rows |= bit(pop_lowest(rows_left));
     code_bits[group] = std::popcount(own_rows) * kColumnBits;
     const std::vector<Entry> entries = add_group(dictionary, own_rows, allowed, next_square);
-    // The first group counts from zero, so that the code 0 is padding. Each has under 16^3 entries.
     if (group > 0 && !entries.empty()) dictionary.base[group] = entries.front().number;
     for (const Entry& entry : entries)
-      fields[group][entry.code] = (entry.number - dictionary.base[group]) * kFieldScale;
+      fields[group][entry.code] =
+          (entry.number - dictionary.base[group]) * (is_wide(group, groups) ? kWideScale : 1);
   }
 
-  for (std::size_t i = 0; i < placements.size(); ++i) {
-    Code code = std::exchange(placements.codes[i], 0);
-    if (placements.diagonals[i] == kPadding) continue;
-    for (int group = 0; group < groups; code >>= code_bits[group++])
-      placements.codes[i] |= Code{fields[group][code & first_bits(code_bits[group])]}
-                             << (group * kFieldBits);
+  const Placements& placements = lists.placements;
+  diagonals.assign(placements.size() + kSlack, 0);
+  codes.assign(placements.size() + kSlack, 0);
+  for (std::size_t p = 0; p < placements.size(); ++p)
+    diagonals[p] = central(placements.diagonals[p]);
+  for (int group = 0, shift = 0; group < groups; shift += code_bits[group++]) {
+    const Code mask = first_bits(code_bits[group]);
+    for (std::size_t p = 0; p < placements.size(); ++p)
+      codes[p] |= std::uint32_t{fields[group][placements.codes[p] >> shift & mask]}
+                  << (8 * first_byte(group, groups));
   }
 }
 

@@ -1,8 +1,8 @@
-// The dense join, for colours whose placements often match. No match is ever looked at: each 16-bit
-// lane of a block holds placements of one list, so a lane-wise popcount counts for 32 lists at
+// The dense join, for colours whose placements often match. No match is ever looked at: each byte
+// of a block is a lane with placements of one list, so a bytewise popcount counts for 64 lists at
 // once.
 //
-//     block:      | list 7 | list 7 | list 8 | list 9 | list 9 | ...     (32 lanes)
+//     block:      | list 7 | list 7 | list 8 | list 9 | list 9 | ...     (64 lanes)
 //     a streamed list's visits, summed:
 //                 |    2   |    0   |    1   |    4   |    1   | ...
 //
@@ -25,21 +25,26 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
-// Copies the codes of the placements that avoid `shared`, and returns their number. It may write a
-// vector of junk after them.
-HWY_INLINE std::size_t keep_avoiding(Diagonals shared, const Diagonals* diagonals,
-                                     const Code* codes, std::size_t count, Code* codes_out) {
+// The streamed placements that are visited at a time.
+constexpr int kStreamStep = 4;
+
+// Copies the codes of the placements that avoid `shared`, and returns their number. It may read and
+// write a vector past their end.
+HWY_INLINE std::size_t keep_avoiding(std::uint32_t shared, const std::uint32_t* diagonals,
+                                     const std::uint32_t* codes, std::size_t count,
+                                     std::uint32_t* out) {
+  const auto avoid = [&](std::size_t i) HWY_ATTR {
+    return hn::Eq(hn::And(hn::LoadU(kHalfWords, diagonals + i), hn::Set(kHalfWords, shared)),
+                  hn::Zero(kHalfWords));
+  };
   std::size_t kept = 0, i = 0;
-  for (; i + kWordsPerVector <= count; i += kWordsPerVector) {
-    const Words some = hn::LoadU(kWords, diagonals + i);
-    const Selection keep(kWords, hn::Eq(hn::And(some, hn::Set(kWords, shared)), hn::Zero(kWords)));
-    keep.store(hn::LoadU(kWords, codes + i), codes_out + kept);
-    kept += keep.count();
-  }
-  for (; i < count; ++i) {
-    codes_out[kept] = codes[i];
-    kept += !(diagonals[i] & shared);
-  }
+  const auto keep = [&](hn::Mask<simd::HalfWordTag> mask) HWY_ATTR {
+    const Selection some(kHalfWords, mask);
+    some.store(hn::LoadU(kHalfWords, codes + i), out + kept);
+    kept += some.count();
+  };
+  for (; i + kHalfWordsPerVector < count; i += kHalfWordsPerVector) keep(avoid(i));
+  keep(hn::And(avoid(i), hn::FirstN(kHalfWords, count - i)));
   return kept;
 }
 
@@ -61,13 +66,18 @@ class Visitor {
   struct View {
     std::array<const std::uint64_t*, Groups> groups;
 
-    HWY_INLINE const std::uint64_t* plane(const Code& code, int group) const {
-      std::uint16_t field;  // a load of its own is cheaper than a shift and a mask
-      std::memcpy(&field, reinterpret_cast<const char*>(&code) + 2 * group, sizeof field);
-      return groups[group] + field;
+    HWY_INLINE const std::uint64_t* plane(const std::uint32_t& code, int group) const {
+      if constexpr (Groups == 2) return groups[group] + (group == 0 ? code & 0xffff : code >> 16);
+      // With more fields, a load for each is cheaper than its shift and mask.
+      const auto* field =
+          reinterpret_cast<const std::uint8_t*>(&code) + Stream::first_byte(group, Groups);
+      if (!Stream::is_wide(group, Groups)) return groups[group] + std::size_t{*field} * kBlockWords;
+      std::uint16_t wide;
+      std::memcpy(&wide, field, sizeof wide);
+      return groups[group] + wide;
     }
 
-    HWY_INLINE Words matches(const Code& code, int vector) const {
+    HWY_INLINE Words matches(const std::uint32_t& code, int vector) const {
       Words spared = hn::Load(kWords, plane(code, 0) + vector * kWordsPerVector);
       for (int group = 1; group < Groups; ++group)
         spared = hn::And(spared, hn::Load(kWords, plane(code, group) + vector * kWordsPerVector));
@@ -78,27 +88,19 @@ class Visitor {
   View tabulate(const Block& block) {
     Plane* const safe = safe_;
     Plane* entry = safe + Dictionary::kFirstSquare;
-    Words present[kVectorsPerPlane];
-    for (int v = 0; v < kVectorsPerPlane; ++v) {
-      present[v] = hn::Not(load(block[kVacant], v));
-      store(present[v], safe[Dictionary::kNoQueens], v);
-    }
-    for (const auto [falling, rising] : std::span(planes_).first(dictionary_.squares.size())) {
-      for (int v = 0; v < kVectorsPerPlane; ++v) {
-        const Words attacked = hn::Or(load(block[falling], v), load(block[rising], v));
-        store(hn::AndNot(attacked, present[v]), *entry, v);
-      }
-      ++entry;
-    }
+    Bits present;
+    for (int v = 0; v < kVectorsPerPlane; ++v)
+      present.vectors[v] = hn::Not(load(block[kVacant], v));
+    present.store(safe[Dictionary::kNoQueens]);
+    for (const auto [falling, rising] : std::span(planes_).first(dictionary_.squares.size()))
+      without(without(present, load(block[falling])), load(block[rising])).store(*entry++);
     // Loads are what a join is short of, so the square stays in registers.
     const std::uint16_t* parent = dictionary_.parents.data();
     for (const auto [square, count] : dictionary_.extensions) {
-      Words spared[kVectorsPerPlane];
-      for (int v = 0; v < kVectorsPerPlane; ++v) spared[v] = load(safe[square], v);
+      const Bits spared = load(safe[square]);
 #pragma GCC unroll 4
       for (const Plane* last = entry + count; entry != last; ++entry, ++parent)
-        for (int v = 0; v < kVectorsPerPlane; ++v)
-          store(hn::And(load(safe[*parent], v), spared[v]), *entry, v);
+        (load(safe[*parent]) & spared).store(*entry);
     }
     View view;
     for (int group = 0; group < Groups; ++group)
@@ -109,61 +111,70 @@ class Visitor {
  private:
   const Dictionary& dictionary_;
   Plane* safe_;
-  std::array<std::array<std::uint8_t, 2>, kMaxQueens * kMaxHalf> planes_;  // of each square
+  std::array<std::array<std::uint8_t, 2>, kMaxStreamedQueens * kMaxHalf> planes_;  // of each square
 };
 
-// A visit adds at most 16 to a lane, so a stretch of this many cannot overflow one.
-constexpr std::uint32_t kLongestStretch = 0xffff / kLaneBits / kStreamStep * kStreamStep;
+// A visit adds at most 8 to a lane's sum, so this many cannot overflow its byte.
+constexpr std::uint32_t kSafeVisits = 0xff / kLaneBits / kStreamStep * kStreamStep;
 
-// The sums of one block, for each streamed list and lane. They are kept in tiles of 8 lists by 8
-// lanes, which a vector unit can transpose without crossing its 128-bit boundaries:
-// [lane / 8][list % 8][list / 8][lane % 8].
+// The sums of one block, for each streamed list and lane. Two lanes go together as 16 bits, in
+// tiles of 8 lists by 8 such pairs, which a vector unit can transpose without crossing its 128-bit
+// boundaries: [pair / 8][list % 8][list / 8][pair % 8].
 class LaneCounts {
  public:
   LaneCounts(const Table& table, JoinScratch& scratch)
-      : stride_(table.stride()), counts_(make_room(scratch.lane_counts, kBlockLanes * stride_)) {}
+      : stride_(table.stride()), counts_(make_room(scratch.lane_counts, kPairs * stride_)) {}
 
-  void clear() { std::fill_n(counts_, kBlockLanes * stride_, 0); }
+  void clear() { std::fill_n(counts_, kPairs * stride_, 0); }
 
   // Where the sums of a table column go.
   std::uint32_t slot(int column) const { return column % 8 * stride_ + column / 8 * 8; }
 
   HWY_INLINE void set(std::uint32_t slot, const Plane& sums) const {
-    for (int group = 0; group < kBlockLanes / 8; ++group)
+    for (int group = 0; group < kPairs / 8; ++group)
       std::memcpy(counts_ + group * 8 * stride_ + slot, &sums.words[2 * group], 16);
   }
 
   void add_to(Table& table, const std::uint16_t* owners, int first_column, int last_column) const {
-    for (int group = 0; group < kBlockLanes / 8; ++group) {
-      std::array<std::uint32_t*, 8> rows;
-      for (int lane = 0; lane < 8; ++lane) rows[lane] = table.cells(owners[8 * group + lane]);
+    for (int group = 0; group < kPairs / 8; ++group) {
+      Rows rows;
+      for (int lane = 0; lane < 16; ++lane) rows[lane] = table.cells(owners[16 * group + lane]);
       add_group(counts_ + group * 8 * stride_, rows, first_column, last_column);
     }
   }
 
  private:
-  template <class Lanes = hn::ScalableTag<std::uint16_t>>
-  HWY_INLINE void add_group(const std::uint16_t* tiles, const std::array<std::uint32_t*, 8>& rows,
-                            int first_column, int last_column) const {
+  static constexpr int kPairs = kBlockLanes / 2;
+  using Rows = std::array<std::uint32_t*, 16>;
+
+  template <class Pairs = hn::ScalableTag<std::uint16_t>>
+  HWY_INLINE void add_group(const std::uint16_t* tiles, const Rows& rows, int first_column,
+                            int last_column) const {
     if constexpr (simd::kIsScalar) {
       for (int column = first_column; column < last_column; ++column)
-        for (int lane = 0; lane < 8; ++lane) rows[lane][column] += tiles[slot(column) + lane];
+        for (int lane = 0; lane < 16; ++lane)
+          rows[lane][column] += tiles[slot(column) + lane / 2] >> (lane % 2 * 8) & 0xff;
     } else {
-      constexpr Lanes kLanes;
-      constexpr hn::Half<Lanes> kHalf;
-      constexpr simd::HalfWordTag kCells;
-      constexpr int kStep = hn::MaxLanes(kLanes);
+      constexpr Pairs kTag;
+      constexpr hn::Half<Pairs> kHalf;
+      constexpr int kStep = hn::MaxLanes(kTag);
+      const auto add = [](simd::HalfWords more, std::uint32_t* cells) HWY_ATTR {
+        hn::Store(hn::Add(hn::Load(kHalfWords, cells), more), kHalfWords, cells);
+      };
+      const auto add_pair = [&](auto sums, int pair, int column) HWY_ATTR {
+        const auto both = hn::PromoteTo(kHalfWords, sums);
+        add(hn::And(both, hn::Set(kHalfWords, 0xff)), rows[2 * pair] + column);
+        add(hn::ShiftRight<8>(both), rows[2 * pair + 1] + column);
+      };
       const std::size_t stride = stride_;
       for (int column = first_column / kStep * kStep; column < last_column; column += kStep) {
-        hn::Vec<Lanes> tile[8];
-        for (int i = 0; i < 8; ++i) tile[i] = hn::Load(kLanes, tiles + i * stride + column);
-        simd::transpose_squares(kLanes, tile);
-        for (int lane = 0; lane < 8; ++lane) {
-          std::uint32_t *low = rows[lane] + column, *high = low + kStep / 2;
-          const auto lower = hn::PromoteTo(kCells, LowerHalf(kHalf, tile[lane]));
-          const auto upper = hn::PromoteTo(kCells, UpperHalf(kHalf, tile[lane]));
-          hn::Store(hn::Add(hn::Load(kCells, low), lower), kCells, low);
-          hn::Store(hn::Add(hn::Load(kCells, high), upper), kCells, high);
+        hn::Vec<Pairs> tile[8];
+        for (int i = 0; i < 8; ++i) tile[i] = hn::Load(kTag, tiles + i * stride + column);
+        simd::transpose_squares(kTag, tile);
+#pragma GCC unroll 8
+        for (int pair = 0; pair < 8; ++pair) {
+          add_pair(LowerHalf(kHalf, tile[pair]), pair, column);
+          add_pair(UpperHalf(kHalf, tile[pair]), pair, column + kStep / 2);
         }
       }
     }
@@ -175,32 +186,37 @@ class LaneCounts {
 
 // Consecutive placements of one streamed list.
 struct Stretch {
-  const Code* codes;
+  const std::uint32_t* codes;
   std::uint32_t length;
   std::uint32_t slot;
 };
 
+// Returns whether the sums are sure to be right, however long the stretches. A step adds at most 32
+// to a byte, so one that overflows has its top bit set after the step before.
 template <int Groups>
-HWY_NOINLINE void visit_block(const typename Visitor<Groups>::View view,
+HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
                               std::span<const Stretch> stretches, const LaneCounts counts) {
   static_assert(kStreamStep == 4);
+  Words seen = hn::Zero(kWords);
   for (const Stretch stretch : stretches) {
-    // The lanes cannot overflow, so a 64-bit addition serves four of them.
     Words sums[kVectorsPerPlane];
     for (Words& sum : sums) sum = hn::Zero(kWords);
-    const Code* code = stretch.codes;
-    const Code* const last = code + std::min(stretch.length, kLongestStretch);
+    const std::uint32_t* code = stretch.codes;
+    const std::uint32_t* const last = code + stretch.length;
     do {
-      for (int v = 0; v < kVectorsPerPlane; ++v)
+      for (int v = 0; v < kVectorsPerPlane; ++v) {
         sums[v] = hn::Add(sums[v],
-                          simd::count_by_lane(view.matches(code[0], v), view.matches(code[1], v),
+                          simd::count_by_byte(view.matches(code[0], v), view.matches(code[1], v),
                                               view.matches(code[2], v), view.matches(code[3], v)));
+        seen = hn::Or(seen, sums[v]);
+      }
       code += kStreamStep;
     } while (code != last);
     Plane plane;
     for (int v = 0; v < kVectorsPerPlane; ++v) store(sums[v], plane, v);
     counts.set(stretch.slot, plane);
   }
+  return simd::nonzero_half_words(hn::And(seen, hn::Set(kWords, 0x8080808080808080))) == 0;
 }
 
 template <int Groups>
@@ -215,55 +231,54 @@ class DenseJoin {
         counts_(table, join.scratch),
         lists_{stream.range.first, std::min(stream.range.last, table.streamed().last)} {}
 
-  void descend(int index, Diagonals shared) {
-    const Node& node = slices_.tree[index];
-    shared |= join_.alignment.to_streamed(node.shared);
-    if (!node.is_leaf()) {
-      descend(index + 1, shared);
-      return descend(node.right, shared);
-    }
-    select_stretches(shared);
-    for (; !stretches_.empty(); drop_visited()) {
+  void run() {
+    for (const Bundle& bundle : slices_.bundles) {
+      select_stretches(stream_.central(join_.alignment.to_streamed(bundle.shared)));
+      if (stretches_.empty()) continue;
       counts_.clear();
-      for (int block = node.first_block; block < node.last_block; ++block) visit(block);
+      for (int block = bundle.first_block; block < bundle.last_block; ++block) visit(block);
     }
   }
 
  private:
-  // The placements of each list that avoid the diagonals which a leaf shares, in whole steps.
-  void select_stretches(Diagonals shared) {
-    const Stream& stream = stream_;
-    Code* kept = make_room(join_.scratch.survivors, stream.placements.size() + kBlockWords);
+  // The placements of each list that avoid these diagonals, padded to whole steps.
+  HWY_NOINLINE void select_stretches(std::uint32_t shared) {
+    stretches_.clear();
+    std::uint32_t* kept = make_room(join_.scratch.survivors,
+                                    stream_.codes.size() + kStreamStep * stream_.starts.size());
     for (int list = lists_.first; list < lists_.last; ++list) {
-      const std::size_t start = stream.start(list);
-      const Code* codes = stream.placements.codes.data() + start;
-      std::size_t length = stream.length(list);
-      if (shared != 0) {
-        length =
-            keep_avoiding(shared, stream.placements.diagonals.data() + start, codes, length, kept);
-        std::fill_n(kept + length, kStreamStep, Code{0});
-        length = (length + kStreamStep - 1) / kStreamStep * kStreamStep;
-        codes = std::exchange(kept, kept + length);
-      }
-      if (length > 0)
-        stretches_.push_back({codes, static_cast<std::uint32_t>(length),
-                              counts_.slot(list - table_.streamed().first)});
+      const std::uint32_t* start = &stream_.starts[list - lists_.first];
+      std::size_t length = keep_avoiding(shared, &stream_.diagonals[*start], &stream_.codes[*start],
+                                         start[1] - start[0], kept);
+      if (length == 0) continue;
+      std::fill_n(kept + length, kStreamStep, 0);
+      length = (length + kStreamStep - 1) / kStreamStep * kStreamStep;
+      stretches_.push_back({std::exchange(kept, kept + length), static_cast<std::uint32_t>(length),
+                            counts_.slot(list - table_.streamed().first)});
     }
   }
 
-  void drop_visited() {
-    std::erase_if(stretches_,
-                  [](const Stretch& stretch) { return stretch.length <= kLongestStretch; });
-    for (Stretch& stretch : stretches_)
-      stretch = {stretch.codes + kLongestStretch, stretch.length - kLongestStretch, stretch.slot};
+  void visit(int block) {
+    poll(join_.stop);
+    const auto view = visitor_.tabulate(slices_.blocks[block]);
+    if (visit_block<Groups>(view, stretches_, counts_)) return add_counts(block);
+
+    // Matches are seldom so common. Then the stretches go in pieces that are too short to overflow.
+    for (std::uint32_t done = 0; done < stream_.longest_list; done += kSafeVisits) {
+      std::vector<Stretch> pieces;
+      for (const auto [codes, length, slot] : stretches_)
+        if (length > done)
+          pieces.push_back({codes + done, std::min(kSafeVisits, length - done), slot});
+      counts_.clear();
+      visit_block<Groups>(view, pieces, counts_);
+      add_counts(block);
+    }
   }
 
-  void visit(int block) {
-    const std::uint16_t* owners = &slices_.owners[block * kBlockLanes];
-    poll(join_.stop);
-    visit_block<Groups>(visitor_.tabulate(slices_.blocks[block]), stretches_, counts_);
+  void add_counts(int block) {
     const int origin = table_.streamed().first;
-    counts_.add_to(table_, owners, lists_.first - origin, lists_.last - origin);
+    counts_.add_to(table_, &slices_.owners[block * kBlockLanes], lists_.first - origin,
+                   lists_.last - origin);
   }
 
   const Stream& stream_;
@@ -279,11 +294,10 @@ class DenseJoin {
 }  // namespace
 
 void dense_join_kernel(const Stream& stream, const Slices& slices, const Join& join, Table& table) {
-  if (slices.tree.empty()) return;
   switch (stream.dictionary.groups) {
-    case 2: return DenseJoin<2>(stream, slices, join, table).descend(0, 0);
-    case 3: return DenseJoin<3>(stream, slices, join, table).descend(0, 0);
-    default: return DenseJoin<4>(stream, slices, join, table).descend(0, 0);
+    case 2: return DenseJoin<2>(stream, slices, join, table).run();
+    case 3: return DenseJoin<3>(stream, slices, join, table).run();
+    default: return DenseJoin<4>(stream, slices, join, table).run();
   }
 }
 
@@ -297,7 +311,7 @@ HWY_EXPORT(dense_join_kernel);
 
 void dense_join(const Stream& stream, const Slices& slices, const Join& join, Table& table) {
   // A cell gets at most every pair of placements from its two lists.
-  if (std::uint64_t{stream.longest} * slices.longest_list > UINT32_MAX)
+  if (std::uint64_t{stream.longest_list} * slices.longest_list > UINT32_MAX)
     throw std::overflow_error("two lists of the split solver are too long for its dense join");
   SUPPORT_DISPATCH(join.isa, dense_join_kernel)(stream, slices, join, table);
 }

@@ -15,7 +15,7 @@ namespace nqueens::split {
 struct JoinScratch {
   Buffer<Plane> safe;  // for each dictionary entry, the placements of a block that it spares
   Buffer<std::uint16_t> lane_counts;
-  Buffer<Code> survivors;
+  Buffer<std::uint32_t> survivors;
   Buffer<std::uint32_t> picks, matches;
   Buffer<std::uint16_t> cells;
 };
@@ -33,9 +33,6 @@ void dense_join(const Stream& stream, const Slices& slices, const Join& join, Ta
 
 // Sums, over each such pair, the cell of its two lists. All blocks of `stream` must be streamable.
 Count sparse_join(const Cover& stream, const Cover& slices, const Join& join, const Table& table);
-
-// Makes the columns of `from` the rows of `to`.
-void transpose(const support::Isa& isa, const Table& from, Table& to);
 
 // The sum of weight * a * b over all cells. Throws std::overflow_error at kCellLimit.
 Count weighted_dot(const support::Isa& isa, const Weights& weights, const Table& a, const Table& b);

@@ -14,14 +14,13 @@ constexpr std::uint32_t kCellLimit = 1 << 22;
 class Table {
  public:
   static constexpr int kWidthStep = 32;  // the widest vector of lanes
-  static constexpr int kHeightStep = 4;  // a transposition takes this many rows at once
 
   // Leaves the cells unset.
   void reshape(ListRange sliced, ListRange streamed) {
     sliced_ = sliced;
     streamed_ = streamed;
     stride_ = (streamed.size() + kWidthStep - 1) / kWidthStep * kWidthStep;
-    size_ = (sliced.size() + kHeightStep - 1) / kHeightStep * kHeightStep * stride_;
+    size_ = sliced.size() * stride_;
     make_room(cells_, size_);
   }
 

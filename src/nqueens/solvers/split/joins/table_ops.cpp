@@ -24,27 +24,6 @@ void require_small(simd::HalfWords cells) {
         "a table cell of the split solver is too large; use the solver vector");
 }
 
-void transpose_kernel(const Table& from, Table& to) {
-  to.reshape(from.streamed(), from.sliced());
-  to.clear();
-  const std::uint32_t* source = from.cells(from.sliced().first);
-  std::uint32_t* target = to.cells(to.sliced().first);
-  const std::size_t height = from.sliced().size(), width = from.streamed().size();
-  const std::size_t from_stride = from.stride(), to_stride = to.stride();
-  constexpr hn::CappedTag<std::uint32_t, Table::kHeightStep> kTag;
-  constexpr std::size_t kSide = hn::MaxLanes(kTag);
-  for (std::size_t row = 0; row < height; row += kSide) {
-    for (std::size_t column = 0; column < width; column += kSide) {
-      hn::Vec<decltype(kTag)> tile[kSide];
-      for (std::size_t i = 0; i < kSide; ++i)
-        tile[i] = hn::Load(kTag, source + (row + i) * from_stride + column);
-      simd::transpose_squares(kTag, tile);
-      for (std::size_t i = 0; i < kSide; ++i)
-        hn::Store(tile[i], kTag, target + (column + i) * to_stride + row);
-    }
-  }
-}
-
 // A row has under 2^14 cells, so its sum stays under 2^14 * 4 * kCellLimit^2 = 2^60.
 Count weighted_dot_kernel(const Weights& weights, const Table& a, const Table& b) {
   constexpr hn::ScalableTag<std::uint64_t> kSums;
@@ -95,11 +74,6 @@ namespace nqueens::split {
 
 HWY_EXPORT(weighted_dot_kernel);
 HWY_EXPORT(add_weighted_kernel);
-HWY_EXPORT(transpose_kernel);
-
-void transpose(const support::Isa& isa, const Table& from, Table& to) {
-  SUPPORT_DISPATCH(isa, transpose_kernel)(from, to);
-}
 
 Count weighted_dot(const support::Isa& isa, const Weights& weights, const Table& a,
                    const Table& b) {

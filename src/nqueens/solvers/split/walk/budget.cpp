@@ -26,8 +26,8 @@ constexpr Needs kNeeds[] = {
     {26, 24 * kMiB, 256 * kMiB, 3 * kGiB},  {28, 32 * kMiB, 256 * kMiB, 5376 * kMiB},
     {30, 48 * kMiB, 320 * kMiB, 13 * kGiB}, {32, 160 * kMiB, 384 * kMiB, 13 * kGiB}};
 
-// Three tables of 32 bits, and one of 16.
-constexpr std::uint64_t kCellBytes = 14;
+// Two tables of 32 bits, and one of 16.
+constexpr std::uint64_t kCellBytes = 10;
 
 std::uint64_t what_is_left(std::uint64_t whole, std::uint64_t taken) {
   return whole - std::min(whole, taken);

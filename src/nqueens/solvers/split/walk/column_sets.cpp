@@ -47,15 +47,19 @@ int ColumnSets::wanted(int parity, Half key) const {
                           classes_[parity].begin());
 }
 
-Weights ColumnSets::weights(Half key, ListRange even) const {
+std::uint32_t ColumnSets::weight(Half key, int parity, int list) const {
+  if (parity == 1 && symmetry_ != Symmetry::kEven) return 4;  // so the even list decides
+  const Half set = black(parity, list);
+  const bool has_mirror = symmetry_ == Symmetry::kOdd && reversed(set, half_size(n_, 0)) != set;
+  return (classes_[parity][list] < key ? 2 : 1) * (has_mirror ? 2 : 1);
+}
+
+Weights ColumnSets::weights(Half key, int sliced_parity, ListRange streamed) const {
   Weights weights;
-  for (int list = 0; list < wanted(1, key); ++list)
-    weights.sliced.push_back(symmetry_ != Symmetry::kEven ? 4 : classes_[1][list] < key ? 2 : 1);
-  for (int list = even.first; list < even.last; ++list) {
-    const Half set = black(0, list);
-    const bool has_mirror = symmetry_ == Symmetry::kOdd && reversed(set, half_size(n_, 0)) != set;
-    weights.streamed.push_back((classes_[0][list] < key ? 2 : 1) * (has_mirror ? 2 : 1));
-  }
+  for (int list = 0, all = wanted(sliced_parity, key); list < all; ++list)
+    weights.sliced.push_back(weight(key, sliced_parity, list));
+  for (int list = streamed.first; list < streamed.last; ++list)
+    weights.streamed.push_back(weight(key, 1 - sliced_parity, list));
   weights.streamed.resize(weights.streamed.size() + Table::kWidthStep);
   return weights;
 }

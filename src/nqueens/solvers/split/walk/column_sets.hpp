@@ -42,10 +42,12 @@ class ColumnSets {
   // How many lists a walk with this key wants.
   int wanted(int parity, Half key) const;
 
-  // For a table of the wanted odd lists by these even ones.
-  Weights weights(Half key, ListRange even) const;
+  // For a table that slices the wanted lists of one parity, and streams these of the other.
+  Weights weights(Half key, int sliced_parity, ListRange streamed) const;
 
  private:
+  std::uint32_t weight(Half key, int parity, int list) const;
+
   Symmetry symmetry_;
   int n_;
   std::array<std::array<std::vector<Half>, 2>, 2> sets_;

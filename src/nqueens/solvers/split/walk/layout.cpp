@@ -30,32 +30,36 @@ Layout::Layout(const Shared& shared, int the_k, Half the_key)
       lists{columns.wanted(0, key), columns.wanted(1, key)} {
   const Tuning& tuning = shared.tuning;
   const int n = shared.board.size(), black = 2 * k - n % 2, lead = 2 * black - n;
+  const int queens = std::max(black, n - black);
   heavy = lead >= 0 ? kBlack : kWhite;
-  const bool is_sparse = std::abs(lead) >= tuning.sparse_lead;
+  const bool is_sparse = std::abs(lead) >= tuning.sparse_lead || queens > 2 * kMaxStreamedQueens;
   heavy_join = is_sparse ? JoinKind::kSparse : JoinKind::kDense;
-  striped = is_sparse ? 1 - lasting_parity(shared.symmetry, heavy) : 0;
+  // On an odd board black has a queen more on even columns. Longer lists fill and prune lanes
+  // better.
+  sliced = is_sparse ? lasting_parity(shared.symmetry, heavy) : 1 - n % 2;
+  streamed = 1 - sliced;
   const auto cells = static_cast<double>(tuning.stripe_cells[static_cast<int>(heavy_join)]);
-  stripes = pieces(1.0 * lists[0] * lists[1], cells, lists[striped]);
+  stripes = pieces(1.0 * lists[0] * lists[1], cells, lists[streamed]);
   stages = 1;
   if (!is_sparse) return;
 
   // A rotation gives a half as many shapes as it has queens.
-  const int queens = std::max(black, n - black), shapes = queens / 2;
+  const int shapes = queens / 2;
   const auto placements = [&](int parity) {
     return expected_placements(shared, k, heavy, parity, lists[parity]);
   };
-  bytes[striped] = kStreamedBytes * shapes * placements(striped);
-  bytes[1 - striped] = kSlicedBytes * shapes * placements(1 - striped);
+  bytes[streamed] = kStreamedBytes * shapes * placements(streamed);
+  bytes[sliced] = kSlicedBytes * shapes * placements(sliced);
   const double tile = kTileFill * static_cast<double>(tuning.own_placements);
-  stripes = std::max(stripes, pieces(placements(striped), tile, lists[striped]));
+  stripes = std::max(stripes, pieces(placements(streamed), tile, lists[streamed]));
   if (stripes > 1 && shared.symmetry != Symmetry::kNone)
-    stages = pieces(bytes[1 - striped],
-                    kLastingShare * static_cast<double>(shared.cache.budget() + 1), queens);
+    stages = pieces(bytes[sliced], kLastingShare * static_cast<double>(shared.cache.budget() + 1),
+                    queens);
 }
 
 Area Layout::stripe(int index) const {
   Area area = {ListRange{0, lists[0]}, ListRange{0, lists[1]}};
-  area[striped] = columns.piece(striped, lists[striped], stripes, index);
+  area[streamed] = columns.piece(streamed, lists[streamed], stripes, index);
   return area;
 }
 

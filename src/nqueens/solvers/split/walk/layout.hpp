@@ -25,7 +25,7 @@ struct Layout {
   std::array<int, 2> lists;  // by column parity: the walk wants the first so many
   Colour heavy;              // has more queens. The light colour is always joined densely
   JoinKind heavy_join;
-  int striped;  // the column parity whose lists the stripes share out
+  int sliced, streamed;  // the column parities. Stripes share out the streamed lists
   int stripes;
   int stages;  // more than one only if the cache cannot hold all sliced families of the walk
 

@@ -33,12 +33,12 @@ Sample sample_walk(const Shared& shared, const Walk& walk, double share, int bat
   if (legs.empty()) return {};
 
   std::mt19937_64 random(seed);
-  const int whole = 1 - layout.striped;
   std::array<int, 2> pieces{};
-  pieces[layout.striped] = layout.stripes;
-  pieces[whole] = 1 + static_cast<int>(expected_placements(shared, walk.k, layout.heavy, whole,
-                                                           layout.lists[whole]) /
-                                       static_cast<double>(shared.tuning.shared_placements));
+  pieces[layout.streamed] = layout.stripes;
+  pieces[layout.sliced] =
+      1 + static_cast<int>(expected_placements(shared, walk.k, layout.heavy, layout.sliced,
+                                               layout.lists[layout.sliced]) /
+                           static_cast<double>(shared.tuning.shared_placements));
   Area area;
   for (const int parity : {0, 1})
     area[parity] = layout.columns.piece(parity, layout.lists[parity], pieces[parity],

@@ -47,13 +47,12 @@ template <class Tile>
 Tile Tiles::build(const TileKey& key, Lists& lists, std::size_t limit,
                   const std::stop_token& stop) {
   const RowMasks allowed = allowed_squares(shared_, key);
-  const int step = key.join == JoinKind::kSparse ? 1 : key.is_sliced ? kLaneBits : kStreamStep;
   generate(Family(key.rows, allowed), shared_.columns[key.k].sets(key.colour, key.column_parity),
-           key.lists, limit, step, lists, stop);
+           key.lists, limit, lists, stop);
   if constexpr (std::same_as<Tile, Stream>)
     return Stream(lists, allowed);
   else if constexpr (std::same_as<Tile, Slices>)
-    return slice(shared_.isa, lists);
+    return slice(shared_.isa, lists, stop);
   else
     return make_cover(shared_.isa, lists, key.is_sliced ? shared_.tuning.weak_share : 1, stop);
 }
@@ -65,12 +64,14 @@ std::shared_ptr<const Tile> Tiles::get(const TileKey& key, const std::stop_token
       key.is_sliced && tuning.shared_placements > tuning.own_placements &&
       2 * expected_placements(shared_, key.k, key.colour, key.column_parity, key.lists.size()) >
           tuning.own_placements;
+  std::size_t limit = tuning.own_placements;
+  if (std::same_as<Tile, Stream>) limit = std::min(limit, tuning.stream_placements);
   const auto timed_build = [&] {
     const support::Stopwatch clock;
     Lists large;
     if (is_large) large.placements.reserve(tuning.shared_placements / 8 * 9);
     Tile tile = is_large ? build<Tile>(key, large, tuning.shared_placements, stop)
-                         : build<Tile>(key, lists_, tuning.own_placements, stop);
+                         : build<Tile>(key, lists_, limit, stop);
     const double seconds = clock.seconds();
     bill.spent += seconds;
     return Timed<Tile>{std::move(tile), seconds};

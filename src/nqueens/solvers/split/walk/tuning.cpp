@@ -12,8 +12,9 @@ namespace {
 constexpr double kStepSeconds = 2e-6, kCellSeconds = 0.3e-9;
 constexpr double kDenseVisitSeconds = 1e-9, kSparseVisitSeconds = 2.5e-9;
 
-// Larger families make deeper trees, which favours the sparse join. So does a slow popcount.
-int sparse_lead(int n, bool has_lane_popcount) { return n >= 25 ? 3 : has_lane_popcount ? 5 : 4; }
+// Without a popcount instruction a dense visit takes twice as long, and a sparse one about the
+// same.
+int sparse_lead(int n, bool has_lane_popcount) { return has_lane_popcount ? 5 : n >= 25 ? 3 : 4; }
 
 }  // namespace
 

@@ -17,25 +17,24 @@ constexpr std::size_t kBuildingBytes = 48, kSlicedBytes = 15, kStreamedBytes = 2
 struct Tuning {
   // The cells of a stripe, by the JoinKind of the heavy colour. The sparse join reads them at
   // random, so they should fit a core's own cache.
-  std::size_t stripe_cells[2] = {3 << 19, 3 << 17};
+  std::size_t stripe_cells[2] = {3 << 19, 5 << 16};
 
   // The placements of a tile: one that a thread builds in its own memory, and a large sliced one.
   // The more a cover has to choose from, the better it gets.
   std::size_t own_placements = 4 << 20, shared_placements = 12 << 20;
 
+  // Of a stream of the dense join, which is read again for every bundle, from a core's own cache.
+  std::size_t stream_placements = 1 << 17;
+
   // The share of a sliced cover's blocks that can be streamed. More gains nothing.
   double weak_share = 0.3;
 
   // The colour with more queens is joined sparsely if it has this many more than the other.
-  int sparse_lead = 4;
+  int sparse_lead = 5;
 
   // A colour of this many queens folds its tables. With fewer, a cell is as quick to count as to
   // copy.
   int fold_from = 10;
-
-  // Bit q is set if the dense join of q queens streams its odd columns and slices its even ones.
-  // That pays where the even ones have a queen more: longer lists fill and prune the lanes better.
-  std::uint64_t swapped = 0xaaaaa800;
 
   // The legs of a part that is expected to take longer are tasks, which idle threads may take over.
   double task_seconds = 0.005;

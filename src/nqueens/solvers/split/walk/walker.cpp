@@ -15,7 +15,7 @@ Stripe::Stripe(const Shared& shared, const Layout& layout, const Area& area,
     : shared_(shared),
       layout_(layout),
       area_(area),
-      weights_(layout.columns.weights(layout.key, area[0])),
+      weights_(layout.columns.weights(layout.key, layout.sliced, area[layout.streamed])),
       stop_(stop) {}
 
 // A colour that is joined sparsely gets no table. While it keeps its shape the light colour's
@@ -32,22 +32,15 @@ Count Stripe::count(Leg leg, Workspace& workspace) const {
   }
   workspace.contents[heavy].reset();
   Table& sum = workspace.tables[heavy];
-  sum.reshape(area_[1], area_[0]);
+  sum.reshape(area_[layout_.sliced], area_[layout_.streamed]);
   sum.clear();
   for (const Step& step : leg)
     add_weighted(shared_.isa, weights_, step.copies, table_of(light, step[light], workspace), sum);
-  return count_sparsely(leg.front()[heavy], sum, workspace);
-}
-
-Count Stripe::count_sparsely(const Shape& shape, Table& weights, Workspace& workspace) const {
-  layout_.columns.folding(layout_.heavy).fold(weights);
-  const int sliced = 1 - layout_.striped;
-  if (sliced == 0) transpose(shared_.isa, weights, workspace.swapped);
-  const Table& table = sliced == 0 ? workspace.swapped : weights;
+  layout_.columns.folding(heavy).fold(sum);
   Count total = 0;
-  for_each_join<Cover, Cover>(layout_.heavy, shape, sliced, workspace,
+  for_each_join<Cover, Cover>(heavy, leg.front()[heavy], workspace,
                               [&](const Cover& stream, const Cover& slices, const Join& join) {
-                                total += sparse_join(stream, slices, join, table);
+                                total += sparse_join(stream, slices, join, sum);
                               });
   return total;
 }
@@ -57,41 +50,38 @@ const Table& Stripe::table_of(Colour colour, const Shape& shape, Workspace& work
   const Workspace::Content content{layout_.k, area_, shape};
   if (workspace.contents[colour] == content) return table;
   workspace.contents[colour].reset();  // in case of a stop
-
-  const int sliced = shared_.tuning.swapped & bit(shape.queens()) ? 0 : 1;
-  Table& target = sliced == 0 ? workspace.swapped : table;
-  target.reshape(area_[sliced], area_[1 - sliced]);
-  target.clear();
-  for_each_join<Stream, Slices>(colour, shape, sliced, workspace,
+  table.reshape(area_[layout_.sliced], area_[layout_.streamed]);
+  table.clear();
+  for_each_join<Stream, Slices>(colour, shape, workspace,
                                 [&](const Stream& stream, const Slices& slices, const Join& join) {
-                                  dense_join(stream, slices, join, target);
+                                  dense_join(stream, slices, join, table);
                                 });
-  if (sliced == 0) transpose(shared_.isa, target, table);
   layout_.columns.folding(colour).unfold(table);
   workspace.contents[colour] = content;
   return table;
 }
 
-// Each tile of the family on the column parity `sliced` meets each tile of the other.
+// Each sliced tile meets each streamed one.
 template <class Streamed, class Sliced, class Action>
-void Stripe::for_each_join(Colour colour, const Shape& shape, int sliced, Workspace& workspace,
+void Stripe::for_each_join(Colour colour, const Shape& shape, Workspace& workspace,
                            Action action) const {
   constexpr JoinKind kKind = std::same_as<Sliced, Cover> ? JoinKind::kSparse : JoinKind::kDense;
+  const int sliced = layout_.sliced, streamed = layout_.streamed;
   const auto key_of = [&](int parity) {
     return TileKey{kKind,  parity == sliced,   layout_.k,    colour,
                    parity, shape.rows[parity], area_[parity]};
   };
-  const int streamed = 1 - sliced;
+  TileKey first_stream = key_of(streamed);
+  // The dense join can stop inside a stream, so a small family is made once for all keys.
+  if (const int all = layout_.columns.size(streamed);
+      kKind == JoinKind::kDense && layout_.stripes == 1 && all <= kSmallFamily)
+    first_stream.lists.last = all;
+
   const Join join{shared_.isa, sliced == 1 ? shape.alignment : shape.alignment.swapped(),
                   workspace.scratch, stop_};
   for (TileKey slices_key = key_of(sliced); slices_key.lists.size() > 0;) {
     const auto slices = workspace.tiles.get<Sliced>(slices_key, stop_);
-    TileKey stream_key = key_of(streamed);
-    // The dense join can stop inside a stream, so a small family is made once for all keys.
-    const int all = layout_.columns.size(streamed);
-    if (kKind == JoinKind::kDense && layout_.stripes == 1 && all <= kSmallFamily)
-      stream_key.lists.last = all;
-    while (stream_key.lists.first < area_[streamed].last) {
+    for (TileKey stream_key = first_stream; stream_key.lists.first < area_[streamed].last;) {
       const auto stream = workspace.tiles.get<Streamed>(stream_key, stop_);
       action(*stream, *slices, join);
       stream_key.lists.first = stream->range.last;

@@ -30,7 +30,6 @@ struct Workspace {
   JoinScratch scratch;
   std::array<Table, 2> tables;  // by colour
   std::array<std::optional<Content>, 2> contents;
-  Table swapped;  // for a join that slices the even columns
 };
 
 using Workspaces = tbb::enumerable_thread_specific<Workspace>;
@@ -47,11 +46,8 @@ class Stripe {
   const Table& table_of(Colour colour, const Shape& shape, Workspace& workspace) const;
 
  private:
-  Count count_sparsely(const Shape& shape, Table& weights, Workspace& workspace) const;
-
   template <class Streamed, class Sliced, class Action>
-  void for_each_join(Colour colour, const Shape& shape, int sliced, Workspace& workspace,
-                     Action action) const;
+  void for_each_join(Colour colour, const Shape& shape, Workspace& workspace, Action action) const;
 
   const Shared& shared_;
   const Layout& layout_;
