@@ -56,8 +56,8 @@ class SplitPlan final : public Plan {
 
   Sample sample(Unit unit, std::uint64_t seed, double seconds,
                 const std::stop_token& stop) const override {
-    return sample_walk(shared_, walks_.at(unit), seconds / cost(unit), static_cast<int>(batch()),
-                       seed, workspaces_.local(), stop);
+    return sample_walk(shared_, walks_.at(unit), seconds / cost(unit),
+                       static_cast<int>(neighbours_), seed, workspaces_.local(), stop);
   }
 
   Memory memory() const override { return memory_; }
@@ -67,12 +67,14 @@ class SplitPlan final : public Plan {
     shared_.tuning = budget.tuning;
     shared_.cache.set_budget(budget.cache_bytes);
     memory_ = budget.memory;
+    neighbours_ = budget.keeps_every_tile ? units() : batch();
   }
 
  private:
   int n_;
   Tuning wanted_;
   Memory memory_;
+  Unit neighbours_ = 1;                                       // that share tiles
   std::array<std::vector<double>, kMaxHalf + 1> step_costs_;  // by k and key
   Shared shared_;
   const Walks& walks_ = shared_.walks;

@@ -54,6 +54,7 @@ Budget::Budget(int n, Unit units, const Tuning& wanted, std::uint64_t limit, int
 
   // Evictions leave holes in the heap, which take up to a quarter of it.
   const std::uint64_t cache = std::min(needs.cache, what_is_left(spare, own * threads));
+  keeps_every_tile = n <= 22 && cache == needs.cache;
   cache_bytes = cache / 4 * 3;
   tuning.shared_placements = std::max(
       tuning.own_placements, std::min(tuning.shared_placements, cache_bytes / 4 / kBuildingBytes));

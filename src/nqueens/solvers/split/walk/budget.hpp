@@ -13,6 +13,7 @@ struct Budget {
 
   Tuning tuning;
   std::size_t cache_bytes;
+  bool keeps_every_tile;  // else just those of a batch
   Memory memory;
 };
 

@@ -10,21 +10,25 @@
 namespace nqueens::split {
 namespace {
 
-// For how many joins a run builds a tile of the lasting families, or of the others.
-double joins_per_tile(const Shared& shared, const Layout& layout, bool is_lasting, int batch) {
-  const int n = shared.board.size();
-  if (shared.symmetry == Symmetry::kNone) return is_lasting ? layout.lists[1] : 1;
+// For how many joins a run builds a tile of the lasting families, or of the others. A key has about
+// as many walks as lists.
+double joins_per_tile(const Shared& shared, const Layout& layout, bool is_lasting, int neighbours) {
+  const int n = shared.board.size(), lists = std::max(1, layout.lists[1]);
+  if (shared.symmetry == Symmetry::kNone) return is_lasting ? lists : 1;
   const bool is_even = shared.symmetry == Symmetry::kEven;
   const double in_a_walk = is_even ? 2 : 1.5;
-  if (is_lasting) return in_a_walk * (layout.stages == 1 ? std::min(batch, layout.lists[1]) : 1);
-  // Neighbours turn the other half to each of its rotations, and on an even board flip it too.
-  const bool stays = layout.bytes[0] + layout.bytes[1] < static_cast<double>(shared.cache.budget());
-  return in_a_walk * (stays ? std::min(batch, is_even ? n : n / 2) : 1);
+  if (is_lasting) return in_a_walk * (layout.stages == 1 ? std::min(neighbours, lists) : 1);
+  if (layout.bytes[0] + layout.bytes[1] > static_cast<double>(shared.cache.budget()))
+    return in_a_walk;
+  // Neighbours turn the other half to each of its rotations, and on an even board flip it too. The
+  // walks of the next key start again from the first half.
+  const int keys = std::clamp(neighbours / lists, 1, std::max(1, lists / n));
+  return in_a_walk * std::min(neighbours, is_even || keys > 1 ? n * keys : n / 2);
 }
 
 }  // namespace
 
-Sample sample_walk(const Shared& shared, const Walk& walk, double share, int batch,
+Sample sample_walk(const Shared& shared, const Walk& walk, double share, int neighbours,
                    std::uint64_t seed, Workspace& workspace, const std::stop_token& stop) {
   const Layout layout(shared, walk.k, walk.key);
   const std::vector<Step> steps =
@@ -69,7 +73,7 @@ Sample sample_walk(const Shared& shared, const Walk& walk, double share, int bat
     for (const int parity : {0, 1}) {
       const bool is_lasting = parity == lasting_parity(shared.symmetry, colour);
       seconds += bill.worth[colour][parity] / pieces[1 - parity] /
-                 joins_per_tile(shared, layout, is_lasting, batch);
+                 joins_per_tile(shared, layout, is_lasting, neighbours);
     }
   }
   const double scale = all_legs / taken * pieces[0] * pieces[1];

@@ -8,9 +8,11 @@
 namespace nqueens::split {
 namespace {
 
-// Round figures from runs on AVX-512. Only their proportions matter much.
-constexpr double kStepSeconds = 2e-6, kCellSeconds = 0.3e-9;
-constexpr double kDenseVisitSeconds = 1e-9, kSparseVisitSeconds = 2.5e-9;
+// Fitted to samples of N = 20 to 30 on AVX-512, to within about a third. Only their proportions
+// matter much. The sparse join's time grows by the same factor with N and with the queens.
+constexpr double kStepSeconds = 2e-6, kCellSeconds = 1.5e-9, kDenseVisitSeconds = 2e-9;
+constexpr double kLeastSparseSeconds = 35e-9, kSparseSecondsAt42 = 170e-9, kSparseGrowth = 1.8;
+constexpr double kUnfoldedShare = 0.64;
 
 // Without a popcount instruction a dense visit takes twice as long, and a sparse one about the
 // same.
@@ -30,23 +32,20 @@ double list_length(int n, int queens) {
 double step_seconds(int n, int k, double even_lists, double odd_lists) {
   const int black = 2 * k - n % 2, heavy = std::max(black, n - black);
   const bool is_sparse = 2 * heavy - n >= sparse_lead(n, true);  // costs may not depend on the ISA
-  const auto join_seconds = [&](int queens, JoinKind kind) {
-    const double streamed = even_lists * list_length(n, (queens + 1) / 2);
-    const double length = list_length(n, queens / 2);
-    if (kind == JoinKind::kDense) {
-      const double lanes = length / kLaneBits + 0.5;
-      const double survival = std::min(1.0, std::pow(lanes, -0.25));
-      return kDenseVisitSeconds * streamed * survival * odd_lists * lanes / kBlockLanes;
-    }
-    const double blocks = std::max(1.0, odd_lists * length / kBlockBits);
-    const double survival = std::pow(blocks, 0.55 - 1.6 * queens / n);
-    return kSparseVisitSeconds * streamed * survival * blocks;
+  const auto cell_seconds = [n](int queens, bool sparse) {
+    const double joined = n % 2 == 0 && queens >= Tuning().fold_from ? kUnfoldedShare : 1;
+    if (sparse)
+      return joined *
+             (kLeastSparseSeconds + kSparseSecondsAt42 * std::pow(kSparseGrowth, n + queens - 42));
+    const double lanes = list_length(n, (queens + 1) / 2) / kLaneBits + 0.5;
+    const double survival = std::min(1.0, std::pow(lanes, -0.83 * queens / std::max(n, 1)));
+    const double streamed = list_length(n, queens / 2) + 2;
+    return joined * kDenseVisitSeconds * streamed * survival * lanes / kBlockLanes;
   };
   // Each step of an even board keeps one of its two tables, and every other step of an odd board.
   const double renewed = n % 2 == 0 ? 0.5 : 0.75;
-  return kStepSeconds + kCellSeconds * even_lists * odd_lists +
-         renewed * (join_seconds(heavy, is_sparse ? JoinKind::kSparse : JoinKind::kDense) +
-                    join_seconds(n - heavy, JoinKind::kDense));
+  const double joins = cell_seconds(heavy, is_sparse) + cell_seconds(n - heavy, false);
+  return kStepSeconds + even_lists * odd_lists * (kCellSeconds + renewed * joins);
 }
 
 }  // namespace nqueens::split
