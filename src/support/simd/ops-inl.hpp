@@ -82,17 +82,34 @@ class Selection {
   unsigned bits_;
 };
 
-// Bit i tells whether the 32-bit lane i is not zero.
-HWY_INLINE unsigned nonzero_half_words(Words words) {
+// Bit i tells whether the 32-bit lane i is not zero, of two times 512 bits.
+using Line = Words[8 / hn::MaxLanes(kWords)];
+HWY_INLINE std::uint32_t nonzero_half_words(const Line& low, const Line& high) {
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-  return _mm512_test_epi32_mask(words.raw, words.raw);
-#elif HWY_TARGET == HWY_SCALAR
-  return (static_cast<std::uint32_t>(words.raw) != 0) | (words.raw >> 32 != 0) << 1;
+  return _mm512_kunpackw(_mm512_test_epi32_mask(high[0].raw, high[0].raw),
+                         _mm512_test_epi32_mask(low[0].raw, low[0].raw));
+#elif HWY_TARGET == HWY_AVX2
+  // Packing saturates, so only a zero becomes a zero byte.
+  const __m256i packed = _mm256_packs_epi16(_mm256_packs_epi32(low[0].raw, low[1].raw),
+                                            _mm256_packs_epi32(high[0].raw, high[1].raw));
+  const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+  return ~_mm256_movemask_epi8(
+      _mm256_cmpeq_epi8(_mm256_permutevar8x32_epi32(packed, order), _mm256_setzero_si256()));
 #else
-  constexpr HalfWordTag kTag;
-  std::array<std::uint8_t, 8> zeros{};
-  hn::StoreMaskBits(kTag, hn::Eq(hn::BitCast(kTag, words), hn::Zero(kTag)), zeros.data());
-  return zeros[0] ^ ((1U << hn::MaxLanes(kTag)) - 1);
+  const auto zeros = [](Words words) HWY_ATTR -> std::uint32_t {
+#if HWY_TARGET == HWY_SCALAR
+    return (static_cast<std::uint32_t>(words.raw) == 0) | (words.raw >> 32 == 0) << 1;
+#else
+    constexpr HalfWordTag kTag;
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(kTag, hn::Eq(hn::BitCast(kTag, words), hn::Zero(kTag)), bits.data());
+    return bits[0];
+#endif
+  };
+  std::uint32_t all = 0;
+  for (std::size_t v = 0; v < std::size(low); ++v)
+    all |= (zeros(low[v]) | zeros(high[v]) << 16) << (16 / std::size(low) * v);
+  return ~all;
 #endif
 }
 

@@ -132,26 +132,43 @@ class BitFinder {
 
   // Writes the positions in no order, and up to a vector of junk after them. Returns their end.
   HWY_NOINLINE std::uint32_t* take(std::size_t size, std::uint32_t* positions) {
-    while (size > 0) {
-      hn::StoreU(hn::Zero(kHalfWords), kHalfWords, &words_[size]);
+    const auto zero = hn::Zero(kHalfWords);
+    while (true) {
+      hn::StoreU(zero, kHalfWords, &words_[size]);
+      if (size <= kFewWords) break;
       std::size_t left = 0;
       for (std::size_t i = 0; i < size; i += kHalfWordsPerVector) {
-        const auto word = hn::Load(kHalfWords, &words_[i]),
-                   origin = hn::Load(kHalfWords, &origins_[i]);
-        const auto rest = hn::And(word, hn::Sub(word, hn::Set(kHalfWords, 1)));
-        hn::StoreU(hn::Add(origin, simd::index_of_bit(hn::Xor(word, rest))), kHalfWords,
-                   positions + i);
-        const Selection more(kHalfWords, hn::Ne(rest, hn::Zero(kHalfWords)));
-        more.store(rest, &words_[left]);
+        auto word = hn::Load(kHalfWords, &words_[i]);
+        const auto origin = hn::Load(kHalfWords, &origins_[i]);
+        hn::StoreU(hn::Add(origin, pop_lowest_of_each(word)), kHalfWords, positions + i);
+        const Selection more(kHalfWords, hn::Ne(word, zero));
+        more.store(word, &words_[left]);
         more.store(origin, &origins_[left]);
         left += more.count();
       }
       positions += std::exchange(size, left);
     }
+    // Shorter rounds would wait for their own stores, so the last words stay in registers.
+    for (std::size_t i = 0; i < size; i += kHalfWordsPerVector) {
+      auto word = hn::Load(kHalfWords, &words_[i]);
+      const auto origin = hn::Load(kHalfWords, &origins_[i]);
+      while (!hn::AllFalse(kHalfWords, hn::Ne(word, zero))) {
+        const Selection some(kHalfWords, hn::Ne(word, zero));
+        some.store(hn::Add(origin, pop_lowest_of_each(word)), positions);
+        positions += some.count();
+      }
+    }
     return positions;
   }
 
  private:
+  static constexpr std::size_t kFewWords = 64;
+
+  static HWY_INLINE simd::HalfWords pop_lowest_of_each(simd::HalfWords& words) {
+    const auto all = std::exchange(words, hn::And(words, hn::Sub(words, hn::Set(kHalfWords, 1))));
+    return simd::index_of_bit(hn::Xor(all, words));
+  }
+
   alignas(64) std::array<std::uint32_t, kMostWords + kPlaneWords> words_, origins_;
 };
 

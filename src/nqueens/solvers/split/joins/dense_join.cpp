@@ -216,7 +216,8 @@ HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
     for (int v = 0; v < kVectorsPerPlane; ++v) store(sums[v], plane, v);
     counts.set(stretch.slot, plane);
   }
-  return simd::nonzero_half_words(hn::And(seen, hn::Set(kWords, 0x8080808080808080))) == 0;
+  return hn::AllTrue(kWords,
+                     hn::Eq(hn::And(seen, hn::Set(kWords, 0x8080808080808080)), hn::Zero(kWords)));
 }
 
 template <int Groups>

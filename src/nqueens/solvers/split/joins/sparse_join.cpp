@@ -64,7 +64,7 @@ class Picker {
       }
     }
     end = finder_.take(words, end);
-    std::fill_n(end, kLookahead, 0);
+    std::fill_n(end, kLookahead + 1, 0);
     return {picks_, end};
   }
 
@@ -108,6 +108,8 @@ class Pass {
         found_(make_room(join.scratch.matches, (kBatch + 1) * kBlockBits)),
         picker_(streamed.cover, join.scratch) {
     for (Half rows = streamed.cover.rows; rows; ++queens_) rows_[queens_] = pop_lowest(rows);
+    Plane* const entries = make_room(join.scratch.safe, Pairs * kPairEntries);
+    for (int pair = 0; pair < Pairs; ++pair) spared_[pair] = entries + pair * kPairEntries;
     for (int d = 0; d < kVacant; ++d) sliced_plane_[d] = join.alignment(d);
   }
 
@@ -140,7 +142,8 @@ class Pass {
   }
 
  private:
-  static constexpr std::size_t kBatch = 256;  // visits
+  static constexpr std::size_t kBatch = 512;            // visits
+  static constexpr std::size_t kPairEntries = 256 + 5;  // the five spread them over the cache
   static constexpr std::size_t kMarksPerPlane = kBlockBits / kPlaneWords;
 
   // No pick has a queen on an avoided diagonal, so most entries are left unset.
@@ -159,7 +162,7 @@ class Pass {
              ~(falling >> (kMaxHalf - 1 - row) | avoided >> (kFirstRising + row));
     };
     for (int pair = 0; pair < Pairs; ++pair) {
-      Plane* const entries = spared_[pair].data();
+      Plane* const entries = spared_[pair];
       const int first = 2 * pair, second = first + 1;
       if (second >= queens_) {
         present.store(entries[0]);
@@ -188,19 +191,21 @@ class Pass {
   // Keeps the matches of each visit, and marks those of their 16 words that are not zero.
   HWY_NOINLINE void visit(const std::uint32_t* picks, std::size_t count) {
     const Code* codes = streamed_.cover.codes.data();
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
+    const auto spared = spared_;
+    const auto visit_one = [&](std::size_t i) HWY_ATTR {
       __builtin_prefetch(codes + picks[i + kLookahead]);
       const Code code = codes[picks[i]];
-      Bits bits = load(spared_[0][code & 0xff]);
+      Bits bits = load(spared[0][code & 0xff]);
       for (int pair = 1; pair < Pairs; ++pair)
-        bits = bits & load(spared_[pair][code >> (8 * pair) & 0xff]);
+        bits = bits & load(spared[pair][code >> (8 * pair) & 0xff]);
       bits.store(matches_[i]);
       lists_[i] = code >> kListShift;
-      unsigned mark = 0;
-      for (int v = 0; v < kVectorsPerPlane; ++v)
-        mark |= simd::nonzero_half_words(bits.vectors[v]) << (2 * kWordsPerVector * v);
-      marks_[i] = static_cast<std::uint16_t>(mark);
+      return bits;
+    };
+    for (std::size_t i = 0; i < count; i += 2) {
+      const Bits first = visit_one(i), second = visit_one(i + 1);
+      const std::uint32_t marks = simd::nonzero_half_words(first.vectors, second.vectors);
+      std::memcpy(&marks_[i], &marks, sizeof marks);
     }
   }
 
@@ -242,7 +247,7 @@ class Pass {
   int queens_ = 0;
   std::array<std::uint8_t, kMaxQueens> rows_;
   std::array<std::uint8_t, 64> sliced_plane_;
-  std::array<std::array<Plane, 256 + 5>, Pairs> spared_;  // the five spread them over the cache
+  std::array<Plane*, Pairs> spared_;
   std::array<std::uint32_t, kBlockBits> row_starts_;  // of each bit; they wrap round with the lists
 
   // Of each visit in a batch.
