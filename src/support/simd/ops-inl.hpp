@@ -131,24 +131,69 @@ HWY_INLINE HalfWords index_of_bit(HalfWords bits) {
                  hn::Set(kTag, 31));
 }
 
-// The set bits of four vectors, by byte.
-HWY_INLINE Words count_by_byte(Words a, Words b, Words c, Words d) {
+// The set bits of each byte.
+HWY_INLINE Words count_by_byte(Words words) {
 #if HWY_TARGET == HWY_SCALAR
-  std::uint64_t sum = 0;
-  for (std::uint64_t bits : {a.raw, b.raw, c.raw, d.raw}) {
-    bits -= bits >> 1 & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    sum += (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
-  }
-  return Words(sum);
+  std::uint64_t bits = words.raw - (words.raw >> 1 & 0x5555555555555555);
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  return Words((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f);
 #else
   const hn::Repartition<std::uint8_t, WordTag> bytes;
-  return hn::BitCast(kWords, hn::Add(hn::Add(hn::PopulationCount(hn::BitCast(bytes, a)),
-                                             hn::PopulationCount(hn::BitCast(bytes, b))),
-                                     hn::Add(hn::PopulationCount(hn::BitCast(bytes, c)),
-                                             hn::PopulationCount(hn::BitCast(bytes, d)))));
+  return hn::BitCast(kWords, hn::PopulationCount(hn::BitCast(bytes, words)));
 #endif
 }
+
+// Adds bytes, and gives 255 for any sum above that.
+HWY_INLINE Words add_bytes_saturating(Words a, Words b) {
+#if HWY_TARGET == HWY_SCALAR
+  constexpr std::uint64_t kTops = 0x8080808080808080;
+  const std::uint64_t low = (a.raw & ~kTops) + (b.raw & ~kTops), either = a.raw | b.raw;
+  const std::uint64_t carries = ((a.raw & b.raw) | (low & either)) & kTops;
+  return Words(low | (either & kTops) | (carries >> 7) * 0xff);
+#else
+  const hn::Repartition<std::uint8_t, WordTag> bytes;
+  return hn::BitCast(kWords, hn::SaturatedAdd(hn::BitCast(bytes, a), hn::BitCast(bytes, b)));
+#endif
+}
+
+// Counts the set bits of many vectors by byte, up to 255. Where no instruction counts them,
+// carry-save adders first sum the vectors bit by bit, so that only one in four is counted.
+class ByteCounter {
+ public:
+  HWY_INLINE ByteCounter() : ones_(hn::Zero(kWords)), twos_(ones_), counted_(ones_) {}
+
+  HWY_INLINE void add(Words a, Words b, Words c, Words d) {
+    if constexpr (kHasBytePopcount) {
+      count(hn::Add(hn::Add(count_by_byte(a), count_by_byte(b)),
+                    hn::Add(count_by_byte(c), count_by_byte(d))));
+    } else {
+      const Words first = carry(ones_, a, b), second = carry(ones_, c, d);
+      count(count_by_byte(carry(twos_, first, second)));
+    }
+  }
+
+  HWY_INLINE Words total() const {
+    Words sum = counted_;
+    if constexpr (!kHasBytePopcount)
+      for (const Words digit : {twos_, ones_})
+        sum = add_bytes_saturating(add_bytes_saturating(sum, sum), count_by_byte(digit));
+    return sum;
+  }
+
+ private:
+  static constexpr bool kHasBytePopcount =
+      HWY_TARGET == HWY_AVX3_DL || (HWY_ARCH_ARM && !kIsScalar);
+
+  static HWY_INLINE Words carry(Words& digit, Words a, Words b) {
+    const Words odd = hn::Xor(a, b), carried = hn::Or(hn::And(a, b), hn::And(odd, digit));
+    digit = hn::Xor(digit, odd);
+    return carried;
+  }
+
+  HWY_INLINE void count(Words more) { counted_ = add_bytes_saturating(counted_, more); }
+
+  Words ones_, twos_, counted_;
+};
 
 // Adds the product of each pair of lanes to one of the sums.
 HWY_INLINE Words add_products(Words sums, HalfWords a, HalfWords b) {

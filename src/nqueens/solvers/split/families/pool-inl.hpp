@@ -110,14 +110,15 @@ class Pool {
                                     std::size_t step) const {
     static_assert(kJudgedColumns * kBlockBits <= 0xffff);
     const auto both = [&](std::size_t c, int v) HWY_ATTR {
-      return c < columns ? hn::And(load(fit[c], v), load(row[first_ + c * step], v))
-                         : hn::Zero(kWords);
+      return c < columns
+                 ? simd::count_by_byte(hn::And(load(fit[c], v), load(row[first_ + c * step], v)))
+                 : hn::Zero(kWords);
     };
     Words sums = hn::Zero(kWords);
     for (std::size_t c = 0; c < columns; c += 4) {
       for (int v = 0; v < kVectorsPerPlane; ++v) {
         const Words bytes =
-            simd::count_by_byte(both(c, v), both(c + 1, v), both(c + 2, v), both(c + 3, v));
+            hn::Add(hn::Add(both(c, v), both(c + 1, v)), hn::Add(both(c + 2, v), both(c + 3, v)));
         sums = hn::Add(sums, hn::And(hn::Add(bytes, hn::ShiftRight<8>(bytes)),
                                      hn::Set(kWords, 0x00ff00ff00ff00ff)));
       }

@@ -191,30 +191,29 @@ struct Stretch {
   std::uint32_t slot;
 };
 
-// Returns whether the sums are sure to be right, however long the stretches. A step adds at most 32
-// to a byte, so one that overflows has its top bit set after the step before.
+// Returns whether the sums are sure to be right, however long the stretches: all are under 128.
 template <int Groups>
 HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
                               std::span<const Stretch> stretches, const LaneCounts counts) {
   static_assert(kStreamStep == 4);
   Words seen = hn::Zero(kWords);
   for (const Stretch stretch : stretches) {
-    Words sums[kVectorsPerPlane];
-    for (Words& sum : sums) sum = hn::Zero(kWords);
+    simd::ByteCounter counters[kVectorsPerPlane];
     const std::uint32_t* code = stretch.codes;
     const std::uint32_t* const last = code + stretch.length;
     do {
-      for (int v = 0; v < kVectorsPerPlane; ++v) {
-        sums[v] = hn::Add(sums[v],
-                          simd::count_by_byte(view.matches(code[0], v), view.matches(code[1], v),
-                                              view.matches(code[2], v), view.matches(code[3], v)));
-        seen = hn::Or(seen, sums[v]);
-      }
+      for (int v = 0; v < kVectorsPerPlane; ++v)
+        counters[v].add(view.matches(code[0], v), view.matches(code[1], v),
+                        view.matches(code[2], v), view.matches(code[3], v));
       code += kStreamStep;
     } while (code != last);
-    Plane plane;
-    for (int v = 0; v < kVectorsPerPlane; ++v) store(sums[v], plane, v);
-    counts.set(stretch.slot, plane);
+    Plane sums;
+    for (int v = 0; v < kVectorsPerPlane; ++v) {
+      const Words total = counters[v].total();
+      store(total, sums, v);
+      seen = hn::Or(seen, total);
+    }
+    counts.set(stretch.slot, sums);
   }
   return hn::AllTrue(kWords,
                      hn::Eq(hn::And(seen, hn::Set(kWords, 0x8080808080808080)), hn::Zero(kWords)));
