@@ -147,6 +147,20 @@ TEST_P(SplitKernels, NothingOverflowsWhenEveryPairMatches) {
                           table) == Count{UINT32_MAX} * streamed * sliced);
 }
 
+// Every pair matches, so a full lane's sum passes 128, 256 and 512 in steps of eight.
+TEST_P(SplitKernels, TheDenseJoinIsExactWhereverALaneOverflows) {
+  Lists streamed = family(0xdb5, {0, 1});
+  const std::size_t sliced = streamed.placements.size();
+  const Slices slices = slices_of(streamed);
+  table.reshape({0, 1}, {0, 1});
+  for (std::uint32_t length = 1; length <= 270; ++length) {
+    streamed.starts[1] = streamed.longest = length;
+    table.clear();
+    dense_join(Stream(streamed, squares(0xfff)), slices, join({31, 31}), table);
+    ASSERT_EQ(table.cells(0)[0], length * sliced);
+  }
+}
+
 TEST_P(SplitKernels, TheDenseJoinRefusesListsThatCouldOverflowACell) {
   const Stream stream = stream_of(0xdb5, {0, 1});
   Slices slices = slices_of(family(0xdb5, {0, 1}));

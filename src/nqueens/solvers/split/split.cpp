@@ -27,8 +27,7 @@ class SplitPlan final : public Plan {
 
   Unit units() const override { return walks_.size(); }
 
-  // Neighbouring walks are made of the same families. A run still has many batches, to scatter
-  // them.
+  // Neighbouring walks are made of the same families. A run keeps enough batches to scatter.
   Unit batch() const override { return std::clamp<Unit>(units() / 128, 1, 256); }
 
   double cost(Unit unit) const override {

@@ -7,7 +7,7 @@
 
 namespace nqueens::split {
 
-// A cover has no padding. It turns that plane round, to tell which bits of a block are in use.
+// A cover turns the plane of vacant bits round, to tell which bits of a block are in use.
 constexpr int kPresent = kVacant;
 
 struct Cover {
@@ -31,7 +31,7 @@ struct Cover {
   std::size_t bytes() const { return bytes_of(blocks, summaries, owners, codes, index); }
 };
 
-// The lists must have no padding. `streamable` is a share of the blocks. Throws Stopped.
+// `streamable` is a share of the blocks. Throws Stopped.
 Cover make_cover(const support::Isa& isa, const Lists& lists, double streamable,
                  const std::stop_token& stop);
 

@@ -2,8 +2,10 @@
 // can fill lanes, again and again while that leaves enough of them, and then those lanes from every
 // list:
 //
-//     list 7    x x . x . x x . x x .  ->  | x x x x | x x x   |       (x is on the diagonals;
-//     these list 8    . x . . . x . . . .    ->  too few, so they wait        lanes are four wide)
+//     list 7    x x . x . x x . x x .  ->  | x x x x | x x x   |
+//     list 8    . x . . . x . . . .    ->  too few, so they wait
+//
+// An x stands on those diagonals. These lanes are four wide.
 #include "nqueens/solvers/split/families/slices.hpp"
 
 #include <algorithm>

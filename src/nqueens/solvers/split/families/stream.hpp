@@ -36,9 +36,12 @@ struct Dictionary {
 // to filter by. The other has a field for each group with the number of its entry, and is 0 for
 // padding:
 //
-//     up to 6 queens    |   3   |   3   |      the most queens of each group. A wide field has 16
-//     bits, 7 queens          |   3   | 2 | 2 |      and is times eight, so that one x86 address
-//     reaches 8 queens          | 2 | 2 | 2 | 2 |      its entry. A narrow one is a byte.
+//     up to 6 queens    |   3   |   3   |
+//     7 queens          |   3   | 2 | 2 |      (the most queens of each group)
+//     8 queens          | 2 | 2 | 2 | 2 |
+//
+// A wide field has 16 bits and is times eight, so that one x86 address reaches its entry. A narrow
+// one is a byte.
 struct Stream {
   static constexpr int kWideScale = 8;
   static constexpr bool is_wide(int group, int groups) { return group < kMaxGroups - groups; }

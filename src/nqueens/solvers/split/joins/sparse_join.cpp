@@ -40,7 +40,7 @@ class Picker {
   Picker(const Cover& cover, JoinScratch& scratch)
       : cover_(cover), picks_(make_room(scratch.picks, (cover.streamable + 1) * kBlockBits)) {}
 
-  // From the first so many blocks. A pick is 512 * block + bit, and kLookahead zeros follow them.
+  // From the first so many blocks. A pick is 512 * block + bit, and zeros follow them.
   HWY_NOINLINE std::span<const std::uint32_t> pick(std::size_t blocks, Diagonals avoided) {
     for (count_ = 0; avoided;) planes_[count_++] = pop_lowest(avoided);
     std::uint32_t* end = picks_;
@@ -188,7 +188,8 @@ class Pass {
     }
   }
 
-  // Keeps the matches of each visit, and marks those of their 16 words that are not zero.
+  // Keeps the matches of each visit, and marks those of their 16 words that are not zero. An odd
+  // count makes one visit too many, whose marks find_matches() clears.
   HWY_NOINLINE void visit(const std::uint32_t* picks, std::size_t count) {
     const Code* codes = streamed_.cover.codes.data();
     const auto spared = spared_;

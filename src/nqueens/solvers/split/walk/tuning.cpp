@@ -14,8 +14,7 @@ constexpr double kStepSeconds = 2e-6, kCellSeconds = 1.5e-9, kDenseVisitSeconds 
 constexpr double kLeastSparseSeconds = 35e-9, kSparseSecondsAt42 = 170e-9, kSparseGrowth = 1.8;
 constexpr double kUnfoldedShare = 0.64;
 
-// Without a popcount instruction a dense visit takes twice as long, and a sparse one about the
-// same.
+// Without a popcount instruction a dense visit is slower, and a sparse one is not.
 int sparse_lead(int n, bool has_lane_popcount) { return has_lane_popcount ? 5 : n >= 25 ? 3 : 4; }
 
 }  // namespace
