@@ -100,7 +100,7 @@ void time_loads(benchmark::State& state, const support::Isa& isa) {
   const Buffer<Plane> planes(1800, Plane{});  // as many as two parts of three queens have
   std::vector<std::uint16_t> picks(1 << 14);
   std::mt19937 random(1);
-  for (std::uint16_t& pick : picks) pick = random() % planes.size() * kBlockWords;
+  for (std::uint16_t& pick : picks) pick = random() % planes.size() * kPlaneWords;
   Plane out;
   for ([[maybe_unused]] auto turn : state) {
     SUPPORT_DISPATCH(isa, load_planes)(planes.data(), picks.data(), picks.size(), out);

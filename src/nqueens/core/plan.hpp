@@ -37,7 +37,6 @@ struct Work {
 struct Memory {
   std::uint64_t shared = 0;
   std::uint64_t per_thread = 0;
-  std::uint64_t per_recount = 0;  // what a thread of an audit needs instead
 
   std::uint64_t with_threads(int threads) const { return shared + per_thread * threads; }
 };
@@ -76,8 +75,9 @@ class Plan {
   virtual Sample sample(Unit unit, std::uint64_t seed, double seconds,
                         const std::stop_token& stop) const = 0;
 
-  // A bound on what counting needs.
+  // Bounds on what counting and recounting need.
   virtual Memory memory() const { return {}; }
+  virtual Memory recount_memory() const { return {}; }
 
   // Gives up speed, if it must and can, to stay within `limit` bytes. Comes before any counting.
   virtual void fit_memory(std::uint64_t /*limit*/, int /*threads*/) {}

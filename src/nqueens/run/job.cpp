@@ -44,7 +44,7 @@ std::uint64_t memory_limit(std::uint64_t asked) {
 }
 
 void require_memory_to_recount(const Job& job, std::uint64_t asked) {
-  require_memory(job, {.per_thread = job.plan->memory().per_recount}, memory_limit(asked));
+  require_memory(job, job.plan->recount_memory(), memory_limit(asked));
 }
 
 int Executor::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,

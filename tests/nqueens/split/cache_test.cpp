@@ -76,5 +76,15 @@ TEST_F(SplitCache, ALargeValueWaitsForRoomUntilAStop) {
   EXPECT_EQ(built, "ab");
 }
 
+TEST_F(SplitCache, AValueThatMustWaitEvictsNothing) {
+  std::stop_source stopped;
+  stopped.request_stop();
+  const auto held = get('a', 2 * kMiB);
+  get('b');
+  EXPECT_THROW(get('c', 2 * kMiB, stopped.get_token()), Stopped);
+  get('b');
+  EXPECT_EQ(built, "ab");
+}
+
 }  // namespace
 }  // namespace nqueens::split

@@ -33,12 +33,13 @@ class Mailbox {
  public:
   explicit Mailbox(int threads) : threads_(threads) {}
 
+  // The runner asks for one unit at a time.
   std::optional<Unit> take_unit() {
     std::unique_lock lock(mutex_);
-    ++idle_;
+    is_asked_ = true;
     if (needs_units()) report_due_.notify_one();
     stocked_.wait(lock, [this] { return !stock_.empty() || closed_; });
-    --idle_;
+    is_asked_ = false;
     if (stock_.empty()) return std::nullopt;
     const Unit unit = stock_.front();
     stock_.pop_front();
@@ -61,7 +62,7 @@ class Mailbox {
   Report await_report() {
     std::unique_lock lock(mutex_);
     report_due_.wait_for(lock, kReportPause, [this] { return ended_ || needs_units(); });
-    const std::size_t wanted = needs_units() ? idle_ + full_stock() - stock_.size() : 0;
+    const std::size_t wanted = needs_units() ? is_asked_ + full_stock() - stock_.size() : 0;
     return {std::exchange(records_, {}), static_cast<Unit>(wanted), ended_};
   }
 
@@ -79,16 +80,16 @@ class Mailbox {
     return static_cast<std::size_t>(share * static_cast<double>(units_done_));
   }
 
-  bool needs_units() const { return !closed_ && stock_.size() < idle_ + full_stock() / 2; }
+  bool needs_units() const { return !closed_ && stock_.size() < is_asked_ + full_stock() / 2; }
 
   int threads_;
   std::mutex mutex_;
   std::condition_variable stocked_, report_due_;
   std::deque<Unit> stock_;
   std::vector<Record> records_;
-  std::size_t idle_ = 0, units_done_ = 0;
+  std::size_t units_done_ = 0;
   double seconds_ = 0;
-  bool closed_ = false, ended_ = false;
+  bool is_asked_ = false, closed_ = false, ended_ = false;
 };
 
 void work(const World& world, const Job& job, const std::stop_token& stop) {

@@ -60,19 +60,21 @@ class SplitPlan final : public Plan {
   }
 
   Memory memory() const override { return memory_; }
+  Memory recount_memory() const override { return recount_memory_; }
 
   void fit_memory(std::uint64_t limit, int threads) override {
     const Budget budget(n_, units(), wanted_, limit, threads);
     shared_.tuning = budget.tuning;
     shared_.cache.set_budget(budget.cache_bytes);
     memory_ = budget.memory;
+    recount_memory_ = budget.recount_memory;
     neighbours_ = budget.keeps_every_tile ? units() : batch();
   }
 
  private:
   int n_;
   Tuning wanted_;
-  Memory memory_;
+  Memory memory_, recount_memory_;
   Unit neighbours_ = 1;                                       // that share tiles
   std::array<std::vector<double>, kMaxHalf + 1> step_costs_;  // by k and key
   Shared shared_;

@@ -113,7 +113,8 @@ class Dealer {
 void judge_weakness(std::span<Group> groups, std::span<const Diagonals> placements) {
   constexpr std::size_t kSample = 256;
   const std::size_t step = placements.size() / kSample + 1;
-  const float share = 1.0F / static_cast<float>(placements.size() / step + 2);
+  const std::size_t most_taken = placements.size() / step + 1;
+  const float share = 1.0F / static_cast<float>(most_taken + 1);  // so that no chance is zero
   std::array<float, 64> avoids;
   avoids.fill(1);
   for (std::size_t i = 0; i < placements.size(); i += step)

@@ -26,10 +26,10 @@ using simd::Selection;
 using simd::Words;
 
 constexpr int kWordsPerVector = hn::MaxLanes(kWords);
-constexpr int kVectorsPerPlane = kBlockWords / kWordsPerVector;
+constexpr int kVectorsPerPlane = kPlaneWords / kWordsPerVector;
 
 constexpr simd::HalfWordTag kHalfWords;
-constexpr std::size_t kPlaneWords = kBlockBits / 32;
+constexpr std::size_t kPlaneHalfWords = kBlockBits / 32;
 constexpr int kHalfWordsPerVector = hn::MaxLanes(kHalfWords);
 
 HWY_INLINE Words load(const Plane& plane, int vector) {
@@ -103,7 +103,7 @@ HWY_INLINE void fill_block(Block& block, std::size_t count, Get get) {
 template <std::size_t Planes>
 class BitFinder {
  public:
-  static constexpr std::size_t kMostWords = Planes * kPlaneWords;
+  static constexpr std::size_t kMostWords = Planes * kPlaneHalfWords;
 
   // Returns the new number of words. The positions of these bits count from `origin`.
   HWY_INLINE std::size_t add(std::size_t size, const Bits& bits, std::uint32_t origin) {
@@ -169,7 +169,7 @@ class BitFinder {
     return simd::index_of_bit(hn::Xor(all, words));
   }
 
-  alignas(64) std::array<std::uint32_t, kMostWords + kPlaneWords> words_, origins_;
+  alignas(64) std::array<std::uint32_t, kMostWords + kPlaneHalfWords> words_, origins_;
 };
 
 }  // namespace nqueens::split::HWY_NAMESPACE

@@ -88,7 +88,7 @@ class Pool {
     Index* end = found;
     for (std::size_t column = first_; column < width_ && end < found + most;) {
       std::size_t words = 0;
-      for (; column < width_ && words < kRun * kPlaneWords; ++column) {
+      for (; column < width_ && words < kRun * kPlaneHalfWords; ++column) {
         Bits bits = load(rows[0][column]);
         for (int i = 1; i < count; ++i) bits = bits & load(rows[i][column]);
         words = finder_.add(words, bits, column * kBlockBits);

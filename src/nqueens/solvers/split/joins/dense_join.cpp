@@ -71,7 +71,7 @@ class Visitor {
       // With more fields, a load for each is cheaper than its shift and mask.
       const auto* field =
           reinterpret_cast<const std::uint8_t*>(&code) + Stream::first_byte(group, Groups);
-      if (!Stream::is_wide(group, Groups)) return groups[group] + std::size_t{*field} * kBlockWords;
+      if (!Stream::is_wide(group, Groups)) return groups[group] + std::size_t{*field} * kPlaneWords;
       std::uint16_t wide;
       std::memcpy(&wide, field, sizeof wide);
       return groups[group] + wide;

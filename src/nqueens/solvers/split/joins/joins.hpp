@@ -13,7 +13,7 @@ namespace nqueens::split {
 
 // A thread's working memory for the joins.
 struct JoinScratch {
-  Buffer<Plane> safe;  // for each dictionary entry, the placements of a block that it spares
+  Buffer<Plane> safe;  // the placements of a block that each group of streamed queens spares
   Buffer<std::uint16_t> lane_counts;
   Buffer<std::uint32_t> survivors;
   Buffer<std::uint32_t> picks, matches;

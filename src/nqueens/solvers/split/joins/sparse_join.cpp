@@ -59,7 +59,7 @@ class Picker {
           const std::size_t more = finder_.add(words, spared[k], block * kBlockBits);
           words = i + k < open ? more : words;
         }
-        if (words + kAtOnce * kPlaneWords > finder_.kMostWords)
+        if (words + kAtOnce * kPlaneHalfWords > finder_.kMostWords)
           end = finder_.take(std::exchange(words, 0), end);
       }
     }
@@ -79,7 +79,7 @@ class Picker {
     Plane plane;
     bits.store(plane);
     std::size_t size = 0;
-    for (int w = 0; w < kBlockWords && first < last; ++w, first += 64) {
+    for (int w = 0; w < kPlaneWords && first < last; ++w, first += 64) {
       std::uint64_t left = plane.words[w] & first_bits(std::min<std::size_t>(64, last - first));
       while (left) open_[size++] = &cover_.blocks[first + pop_lowest(left)];
     }
@@ -144,7 +144,7 @@ class Pass {
  private:
   static constexpr std::size_t kBatch = 512;            // visits
   static constexpr std::size_t kPairEntries = 256 + 5;  // the five spread them over the cache
-  static constexpr std::size_t kMarksPerPlane = kBlockBits / kPlaneWords;
+  static constexpr std::size_t kMarksPerPlane = kBlockBits / kPlaneHalfWords;
 
   // No pick has a queen on an avoided diagonal, so most entries are left unset.
   HWY_NOINLINE void tabulate(const Block& block, Diagonals avoided) {
@@ -217,7 +217,7 @@ class Pass {
     for (std::size_t first = 0; first < visits; first += kMarksPerPlane) {
       Plane marks;
       std::memcpy(&marks, &marks_[first], sizeof marks);
-      size = finder_.add(size, load(marks), first * kPlaneWords);
+      size = finder_.add(size, load(marks), first * kPlaneHalfWords);
     }
     size = finder_.take(size, found_) - found_;
     finder_.set(matches_.data(), found_, size);

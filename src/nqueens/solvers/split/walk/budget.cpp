@@ -58,7 +58,8 @@ Budget::Budget(int n, Unit units, const Tuning& wanted, std::uint64_t limit, int
   cache_bytes = cache / 4 * 3;
   tuning.shared_placements = std::max(
       tuning.own_placements, std::min(tuning.shared_placements, cache_bytes / 4 / kBuildingBytes));
-  memory = {.shared = fixed + cache, .per_thread = own, .per_recount = recount_bytes(n)};
+  memory = {.shared = fixed + cache, .per_thread = own};
+  recount_memory = {.shared = fixed, .per_thread = recount_bytes(n)};
 }
 
 }  // namespace nqueens::split

@@ -14,7 +14,7 @@ struct Budget {
   Tuning tuning;
   std::size_t cache_bytes;
   bool keeps_every_tile;  // else just those of a batch
-  Memory memory;
+  Memory memory, recount_memory;
 };
 
 }  // namespace nqueens::split

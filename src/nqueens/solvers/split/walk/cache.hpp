@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <list>
@@ -32,7 +31,7 @@ class Cache {
     std::unique_lock lock(mutex_);
     while (true) {
       const auto found = index_.find(key);
-      if (found == index_.end() && make_room(room, evicted)) break;
+      if (found == index_.end() && may_build(room)) break;
       if (found != index_.end() && found->second->value) {
         entries_.splice(entries_.begin(), entries_, found->second);
         return std::static_pointer_cast<const Value>(found->second->value);
@@ -43,6 +42,7 @@ class Cache {
     const auto entry = entries_.insert(entries_.begin(), {key, nullptr, room, room > 0});
     index_.emplace(key, entry);
     bytes_ += room;
+    evict(evicted);
     lock.unlock();
 
     evicted.clear();
@@ -58,7 +58,7 @@ class Cache {
     entry->value = value;
     entry->bytes = value->bytes() + kBookkeeping;
     bytes_ = bytes_ - room + entry->bytes;
-    make_room(0, evicted);
+    evict(evicted);
     built_.notify_all();
     return value;
   }
@@ -72,19 +72,30 @@ class Cache {
     std::shared_ptr<const void> value;  // none while it is being built
     std::size_t bytes;
     bool is_large;
+
+    bool is_in_use() const { return value.use_count() != 1; }
   };
   using Entries = std::list<Entry>;
 
-  // Returns whether a value that takes this room may be built now.
-  bool make_room(std::size_t room, Entries& evicted) {
-    for (auto after = entries_.end(); after != entries_.begin() && bytes_ + room > budget_;) {
-      if (std::prev(after)->value.use_count() == 1)
-        drop(std::prev(after), evicted);
-      else
-        --after;
+  // It evicts nothing, so a thread that must wait leaves the others their values.
+  bool may_build(std::size_t room) const {
+    if (room == 0) return true;
+    bool holds_large = false;
+    for (const Entry& entry : entries_) {
+      if (!entry.is_in_use()) continue;
+      room += entry.bytes;
+      holds_large |= entry.is_large;
     }
-    return room == 0 || bytes_ + room <= budget_ ||
-           std::ranges::none_of(entries_, &Entry::is_large);
+    return room <= budget_ || !holds_large;
+  }
+
+  void evict(Entries& evicted) {
+    for (auto after = entries_.end(); after != entries_.begin() && bytes_ > budget_;) {
+      if (std::prev(after)->is_in_use())
+        --after;
+      else
+        drop(std::prev(after), evicted);
+    }
   }
 
   void drop(typename Entries::iterator entry, Entries& evicted) {

@@ -26,7 +26,7 @@ class ColumnSets {
   // The first list from `list` on that starts a class. Tables are cut there, so that they can fold.
   int next_cut(int parity, int list) const;
 
-  // One of so many about even pieces of the first `lists`, cut there. It may be empty.
+  // One of so many nearly equal pieces of the first `lists`, cut there. It may be empty.
   ListRange piece(int parity, int lists, int pieces, int index) const {
     return {next_cut(parity, index * lists / pieces),
             next_cut(parity, (index + 1) * lists / pieces)};

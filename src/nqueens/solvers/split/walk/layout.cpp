@@ -38,6 +38,7 @@ Layout::Layout(const Shared& shared, int the_k, Half the_key)
   // better.
   sliced = is_sparse ? lasting_parity(shared.symmetry, heavy) : 1 - n % 2;
   streamed = 1 - sliced;
+  assert(shared.symmetry != Symmetry::kEven || sliced == 1);  // as Folding needs
   const auto cells = static_cast<double>(tuning.stripe_cells[static_cast<int>(heavy_join)]);
   stripes = pieces(1.0 * lists[0] * lists[1], cells, lists[streamed]);
   stages = 1;

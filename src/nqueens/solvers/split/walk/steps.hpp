@@ -12,7 +12,6 @@ struct Shape {
   std::array<Half, 2> rows;  // of the families on even columns and on odd ones, as they are stored
   Alignment alignment;       // with the former streamed
 
-  int queens() const { return std::popcount(rows[0]) + std::popcount(rows[1]); }
   bool operator==(const Shape&) const = default;
 };
 

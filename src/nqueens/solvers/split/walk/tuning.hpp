@@ -36,7 +36,7 @@ struct Tuning {
   // copy.
   int fold_from = 10;
 
-  // The legs of a part that is expected to take longer are tasks, which idle threads may take over.
+  // The legs of a unit that is expected to take longer are tasks, which idle threads may take over.
   double task_seconds = 0.005;
 };
 
