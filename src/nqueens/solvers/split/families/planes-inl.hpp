@@ -165,7 +165,9 @@ class BitFinder {
   static constexpr std::size_t kFewWords = 64;
 
   static HWY_INLINE simd::HalfWords pop_lowest_of_each(simd::HalfWords& words) {
-    const auto all = std::exchange(words, hn::And(words, hn::Sub(words, hn::Set(kHalfWords, 1))));
+    // Not std::exchange: it is built for a CPU without AVX, and garbles a vector unless inlined.
+    const auto all = words;
+    words = hn::And(all, hn::Sub(all, hn::Set(kHalfWords, 1)));
     return simd::index_of_bit(hn::Xor(all, words));
   }
 
