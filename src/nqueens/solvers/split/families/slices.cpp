@@ -151,6 +151,8 @@ class Slicer {
 
     const std::size_t first = lanes_.size();
     const std::size_t blocks = (lanes + kBlockLanes - 1) / kBlockLanes;
+    slices_.bundles.push_back(
+        {chosen, static_cast<int>(first / kBlockBits), static_cast<int>(lanes)});
     lanes_.resize(first + blocks * kBlockBits);
     Diagonals* next = lanes_.data() + first;
     for (Rest& rest : left_) {
@@ -172,8 +174,6 @@ class Slicer {
     }
     std::fill(next, lanes_.data() + lanes_.size(), bit(kVacant));
     slices_.owners.resize(lanes_.size() / kLaneBits, slices_.range.first);
-    const auto first_block = static_cast<int>(first / kBlockBits);
-    slices_.bundles.push_back({chosen, first_block, first_block + static_cast<int>(blocks)});
     std::erase_if(left_, [](const Rest& rest) { return rest.size == 0; });
   }
 

@@ -15,7 +15,7 @@ constexpr int kBlockLanes = kBlockBits / kLaneBits;
 // matches none.
 struct Bundle {
   Diagonals shared;
-  int first_block, last_block;
+  int first_block, lanes;  // only its last block has spare lanes
 };
 
 struct Slices {

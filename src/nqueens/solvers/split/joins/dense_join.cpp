@@ -135,8 +135,9 @@ class LaneCounts {
       std::memcpy(counts_ + group * 8 * stride_ + slot, &sums.words[2 * group], 16);
   }
 
-  void add_to(Table& table, const std::uint16_t* owners, int first_column, int last_column) const {
-    for (int group = 0; group < kPairs / 8; ++group) {
+  void add_to(Table& table, const std::uint16_t* owners, int lanes, int first_column,
+              int last_column) const {
+    for (int group = 0; 16 * group < lanes; ++group) {
       Rows rows;
       for (int lane = 0; lane < 16; ++lane) rows[lane] = table.cells(owners[16 * group + lane]);
       add_group(counts_ + group * 8 * stride_, rows, first_column, last_column);
@@ -229,14 +230,17 @@ class DenseJoin {
         table_(table),
         visitor_(stream.dictionary, join),
         counts_(table, join.scratch),
-        lists_{stream.range.first, std::min(stream.range.last, table.streamed().last)} {}
+        lists_{stream.range.first, std::min(stream.range.last, table.streamed().last)} {
+    stretches_.reserve(lists_.size());
+  }
 
   void run() {
     for (const Bundle& bundle : slices_.bundles) {
       select_stretches(stream_.central(join_.alignment.to_streamed(bundle.shared)));
       if (stretches_.empty()) continue;
       counts_.clear();
-      for (int block = bundle.first_block; block < bundle.last_block; ++block) visit(block);
+      for (int done = 0; done < bundle.lanes; done += kBlockLanes)
+        visit(bundle.first_block + done / kBlockLanes, std::min(kBlockLanes, bundle.lanes - done));
     }
   }
 
@@ -258,10 +262,10 @@ class DenseJoin {
     }
   }
 
-  void visit(int block) {
+  void visit(int block, int lanes) {
     poll(join_.stop);
     const auto view = visitor_.tabulate(slices_.blocks[block]);
-    if (visit_block<Groups>(view, stretches_, counts_)) return add_counts(block);
+    if (visit_block<Groups>(view, stretches_, counts_)) return add_counts(block, lanes);
 
     // Matches are seldom so common. Then the stretches go in pieces that are too short to overflow.
     for (std::uint32_t done = 0; done < stream_.longest_list; done += kSafeVisits) {
@@ -271,13 +275,13 @@ class DenseJoin {
           pieces.push_back({codes + done, std::min(kSafeVisits, length - done), slot});
       counts_.clear();
       visit_block<Groups>(view, pieces, counts_);
-      add_counts(block);
+      add_counts(block, lanes);
     }
   }
 
-  void add_counts(int block) {
+  void add_counts(int block, int lanes) {
     const int origin = table_.streamed().first;
-    counts_.add_to(table_, &slices_.owners[block * kBlockLanes], lists_.first - origin,
+    counts_.add_to(table_, &slices_.owners[block * kBlockLanes], lanes, lists_.first - origin,
                    lists_.last - origin);
   }
 

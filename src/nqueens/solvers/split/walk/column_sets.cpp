@@ -56,11 +56,12 @@ std::uint32_t ColumnSets::weight(Half key, int parity, int list) const {
 
 Weights ColumnSets::weights(Half key, int sliced_parity, ListRange streamed) const {
   Weights weights;
-  for (int list = 0, all = wanted(sliced_parity, key); list < all; ++list)
-    weights.sliced.push_back(weight(key, sliced_parity, list));
+  weights.sliced.resize(wanted(sliced_parity, key));
+  weights.streamed.resize(streamed.size() + Table::kWidthStep);
+  for (int list = 0; list < std::ssize(weights.sliced); ++list)
+    weights.sliced[list] = weight(key, sliced_parity, list);
   for (int list = streamed.first; list < streamed.last; ++list)
-    weights.streamed.push_back(weight(key, 1 - sliced_parity, list));
-  weights.streamed.resize(weights.streamed.size() + Table::kWidthStep);
+    weights.streamed[list - streamed.first] = weight(key, 1 - sliced_parity, list);
   return weights;
 }
 

@@ -35,8 +35,9 @@ Layout::Layout(const Shared& shared, int the_k, Half the_key)
   const bool is_sparse = std::abs(lead) >= tuning.sparse_lead || queens > 2 * kMaxStreamedQueens;
   heavy_join = is_sparse ? JoinKind::kSparse : JoinKind::kDense;
   // On an odd board black has a queen more on even columns. Longer lists fill and prune lanes
-  // better.
-  sliced = is_sparse ? lasting_parity(shared.symmetry, heavy) : 1 - n % 2;
+  // better, but a small board gains more from fewer lanes.
+  const int dense_sliced = n % 2 == 1 && n > kSmallBoard ? 0 : 1;
+  sliced = is_sparse ? lasting_parity(shared.symmetry, heavy) : dense_sliced;
   streamed = 1 - sliced;
   assert(shared.symmetry != Symmetry::kEven || sliced == 1);  // as Folding needs
   const auto cells = static_cast<double>(tuning.stripe_cells[static_cast<int>(heavy_join)]);

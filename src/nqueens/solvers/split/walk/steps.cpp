@@ -53,6 +53,7 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
   for (const std::uint64_t black : walk.steps) images.push_back(least_image(black, n, symmetry));
 
   std::vector<Step> steps;
+  steps.reserve(images.size());
   for (int turn = 0; turn < std::ssize(images); ++turn) {
     if (std::ranges::find(images, images[turn]) - images.begin() < turn) continue;
     // An even board is a window that slides down an endless one. Every other step it has the
@@ -73,6 +74,7 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
 
 std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy) {
   std::vector<Leg> legs;
+  legs.reserve(steps.size());
   for (std::size_t first = 0, last = 1; last <= steps.size(); ++last) {
     if (last < steps.size() && steps[last][heavy] == steps[first][heavy]) continue;
     legs.push_back(steps.subspan(first, last - first));

@@ -15,7 +15,10 @@ constexpr double kLeastSparseSeconds = 35e-9, kSparseSecondsAt42 = 170e-9, kSpar
 constexpr double kUnfoldedShare = 0.64;
 
 // Without a popcount instruction a dense visit is slower, and a sparse one is not.
-int sparse_lead(int n, bool has_lane_popcount) { return has_lane_popcount ? 5 : n >= 25 ? 3 : 4; }
+int sparse_lead(int n, bool has_lane_popcount) {
+  if (n <= kSmallBoard) return 6;
+  return has_lane_popcount ? 5 : n >= 25 ? 3 : 4;
+}
 
 }  // namespace
 
@@ -25,7 +28,9 @@ Tuning tuning_for(int n, const support::Isa& isa) {
 
 // All orders of the queens, times the chance that no two share a diagonal.
 double list_length(int n, int queens) {
-  return std::tgamma(queens + 1) * std::exp(-1.5 * queens * (queens - 1) / std::max(n, 1));
+  double orders = 1;
+  for (int queen = 2; queen <= queens; ++queen) orders *= queen;
+  return orders * std::exp(-1.5 * queens * (queens - 1) / std::max(n, 1));
 }
 
 double step_seconds(int n, int k, double even_lists, double odd_lists) {

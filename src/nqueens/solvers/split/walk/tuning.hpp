@@ -14,6 +14,9 @@ enum class JoinKind { kDense, kSparse };
 // For each placement of a tile: at the peak of its building, and as a sliced or a streamed cover.
 constexpr std::size_t kBuildingBytes = 48, kSlicedBytes = 15, kStreamedBytes = 21;
 
+// Up to this size most families are a few blocks, which leaves a cover little to skip.
+constexpr int kSmallBoard = 16;
+
 struct Tuning {
   // The cells of a stripe, by the JoinKind of the heavy colour. The sparse join reads them at
   // random, so they should fit a core's own cache.
