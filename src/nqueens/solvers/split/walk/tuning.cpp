@@ -14,10 +14,10 @@ constexpr double kStepSeconds = 2e-6, kCellSeconds = 1.5e-9, kDenseVisitSeconds 
 constexpr double kLeastSparseSeconds = 35e-9, kSparseSecondsAt42 = 170e-9, kSparseGrowth = 1.8;
 constexpr double kUnfoldedShare = 0.64;
 
-// Without a popcount instruction a dense visit is slower, and a sparse one is not.
+// Covers skip more on a large board. A popcount instruction speeds up only the dense join.
 int sparse_lead(int n, bool has_lane_popcount) {
   if (n <= kSmallBoard) return 6;
-  return has_lane_popcount ? 5 : n >= 25 ? 3 : 4;
+  return (n >= 25 ? 3 : 4) + (has_lane_popcount ? 1 : 0);
 }
 
 }  // namespace
