@@ -21,6 +21,7 @@ nqueens_sources(proofs proofs)
 target_link_libraries(proofs PRIVATE nqueens nqueens_support GTest::gtest_main)
 gtest_discover_tests(proofs DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
+add_subdirectory(faults)
 add_subdirectory(fuzz)
 
 set(README ${PROJECT_SOURCE_DIR}/README.md)

@@ -58,10 +58,10 @@ void open_ledger(benchmark::State& state) {
 void add_record(benchmark::State& state) {
   const std::string path = scratch_path();
   Writer writer(path);
-  writer.start(problem_with(kMaxUnits));
-  for (std::uint64_t index = 0; state.KeepRunning(); ++index)
-    writer.add(made_up_record(index, kMaxUnits));
-  writer.finish();
+  writer.run(problem_with(kMaxUnits), {}, [&](const std::stop_token&) {
+    for (std::uint64_t index = 0; state.KeepRunning(); ++index)
+      writer.add(made_up_record(index, kMaxUnits));
+  });
   std::filesystem::remove(path);
 }
 

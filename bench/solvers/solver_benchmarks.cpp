@@ -52,6 +52,7 @@ auto* add_case(const std::string& name, Function function, Args... args) {
 
 int main(int argc, char** argv) {
   for (const Solver& solver : solvers()) {
+    if (solver.plan_version > 1) continue;  // it has the same kernels
     for (const support::Isa& isa : support::supported_isas()) {
       if (!solver.vectorised && isa.family != "scalar") continue;
       auto* sizes =

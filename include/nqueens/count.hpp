@@ -29,6 +29,7 @@ struct CountOptions {
   std::stop_token stop = {};    ///< cancels the count
   /// Called as work finishes, from any thread but never from two at once.
   std::function<void(const Progress&)> on_progress = {};
+  int plan = 0;  ///< 2 has `split` reach the count by other sums; 0: the solver's first plan
 };
 
 struct CountResult {

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# The last job: merge.sbatch PROGRAM FOLDER. It leaves FOLDER/merged.ledger, and FOLDER/count only
-# if the total is whole and nothing contradicts it.
+# The last job: merge.sbatch PROGRAM FOLDER. It leaves FOLDER/merged.ledger and FOLDER/report, and
+# FOLDER/count only if the total is whole and nothing contradicts it.
 #
 #SBATCH --job-name=nqueens-merge
 #SBATCH --nodes=1
 #SBATCH --ntasks=1
 #SBATCH --open-mode=append
 set -uo pipefail
+shopt -s nullglob
 
 program=$1 folder=$2
 merged=$folder/merged.ledger
@@ -14,8 +15,10 @@ merged=$folder/merged.ledger
 # A second merge waits its turn, where the file system has locks.
 exec 9>> "$folder/.merge.lock" && flock 9
 
-count=$("$program" merge "$folder"/shard-*.ledger --output "$merged")
+count=$("$program" merge "$folder"/{shard,audit}-*.ledger --output "$merged")
 status=$?
+"$program" status "$folder"/{shard,audit,merged}*.ledger > "$folder/.report" 2> /dev/null
+if [[ -s $folder/.report ]]; then mv "$folder/.report" "$folder/report"; fi
 if ((status == 0)); then
   echo "$count" > "$folder/.count" && mv "$folder/.count" "$folder/count"
   exit

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One task of the array: shard.sbatch PROGRAM FOLDER SHARDS COUNT-ARGUMENT...
+# One task of the array: shard.sbatch PROGRAM FOLDER SHARDS [audit] ARGUMENT...
 #
 # Slurm requeues it after a preemption or a node's failure. It requeues itself when its time is
 # nearly up, and when the count is stopped or killed. Each start resumes the shard's ledger.
@@ -14,7 +14,12 @@ set -uo pipefail
 
 program=$1 folder=$2 shards=$3
 shift 3
-ledger=$folder/shard-$SLURM_ARRAY_TASK_ID-of-$shards.ledger
+command=count kind=shard
+if [[ $1 == audit ]]; then
+  command=audit kind=audit
+  shift
+fi
+ledger=$folder/$kind-$SLURM_ARRAY_TASK_ID-of-$shards.ledger
 threads=()
 if [[ -n ${SLURM_CPUS_PER_TASK:-} && ! " $*" =~ \ (-t|--threads) ]]; then
   threads=(--threads "$SLURM_CPUS_PER_TASK")
@@ -27,7 +32,7 @@ recorded_work() {
 }
 before=$(recorded_work) start=$(now)
 
-"$program" count "$@" "${threads[@]}" --ledger "$ledger" --shard "$SLURM_ARRAY_TASK_ID/$shards" &
+"$program" "$command" "$@" "${threads[@]}" --ledger "$ledger" --shard "$SLURM_ARRAY_TASK_ID/$shards" &
 count=$!
 # SIGTERM is Slurm's own doing: a cancelled task must stay so, and a preempted one is requeued.
 ended_by_slurm=false

@@ -26,7 +26,10 @@ template <class Error = std::invalid_argument, class... Args>
   throw Error(fmt::format(message, std::forward<Args>(args)...));
 }
 
-// A user's text made fit for a one-line message: in quotes, shortened, control bytes escaped.
+// A user's text with its control bytes escaped.
+std::string printable(std::string_view text);
+
+// The same made fit for a one-line message: in quotes, and shortened.
 std::string quote(std::string_view text);
 
 }  // namespace nqueens::support

@@ -33,6 +33,12 @@ std::string format_magnitude(double amount) {
   return fmt::format("{:.3g}{}", amount, kUnits[unit]);
 }
 
+std::string format_percent(double part, double whole) {
+  if (part >= whole) return "100.0%";
+  if (part > 0 && 1000 * part < whole) return fmt::format("{:.2g}%", 100 * part / whole);
+  return fmt::format("{:.1f}%", std::floor(1000 * part / whole) / 10);
+}
+
 std::string format_quantity(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }

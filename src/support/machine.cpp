@@ -62,8 +62,6 @@ CgroupLimits cgroup_limits(const fs::path& root) {
   return limits;
 }
 
-std::string_view version() { return NQUEENS_VERSION; }
-
 std::string cpu_name() {
   std::ifstream info("/proc/cpuinfo");
   std::string name, family, model;

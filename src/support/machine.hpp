@@ -1,4 +1,4 @@
-// This build, and what its process may use of the machine.
+// What this process may use of the machine.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,6 @@
 #include <string>
 
 namespace nqueens::support {
-
-std::string_view version();
 
 std::string cpu_name();
 

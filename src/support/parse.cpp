@@ -63,6 +63,13 @@ double parse_duration(std::string_view text, std::string_view what) {
   return amount * scale;
 }
 
+double parse_percent(std::string_view text, std::string_view what) {
+  const auto [amount, unit] = quantity(text);
+  if (unit != "%" || amount <= 0 || amount > 100)
+    refuse("{} must be a share above 0% and up to 100%, not {}", what, quote(text));
+  return amount / 100;
+}
+
 std::uint64_t parse_bytes(std::string_view text, std::string_view what) {
   const auto [amount, unit] = quantity(text);
   double bytes = unit.empty() || unit == "b" ? amount : 0;

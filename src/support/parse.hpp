@@ -21,6 +21,9 @@ std::uint64_t parse_hex(std::string_view text, std::string_view what);
 // Seconds, from "90", "0.5", "90s", "30m", "8h" or "2d". Always above zero.
 double parse_duration(std::string_view text, std::string_view what);
 
+// A share above 0 and up to 1, from "10%" or "0.5%".
+double parse_percent(std::string_view text, std::string_view what);
+
 // Bytes, from "1048576", "512M", "1.5G" or "8GiB". Units are powers of 1024.
 std::uint64_t parse_bytes(std::string_view text, std::string_view what);
 

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "fuzz/target.hpp"
+#include "nqueens/operations/status.hpp"
 #include "support/parse.hpp"
 
 namespace {
@@ -21,11 +22,12 @@ std::optional<Count> read_sum(const std::string& text) {
     Count sum = 0;
     std::set<Unit> units;
     for (const Entry& entry : ledger.entries()) {
-      require(entry.unit < ledger.problem().units && units.insert(entry.unit).second);
+      require(entry.unit < ledger.problem().units &&
+              entry.subtotal == ledger.find(entry.unit)->subtotal);
       // `merge -o` writes it again.
       const auto copy = parse_record(record_text(entry.record()));
       require(copy && copy->unit == entry.unit && copy->subtotal == entry.subtotal);
-      sum += entry.subtotal;
+      if (units.insert(entry.unit).second) sum += entry.subtotal;
     }
     require(sum == ledger.tally().sum);
     require(ledger.is_complete() == (units.size() == ledger.problem().units));
@@ -44,4 +46,13 @@ void fuzz(const std::string& input) {
   std::string sealed = header(problem);
   for (const std::string_view line : support::split(input, '\n')) sealed += checksums.sign(line);
   read_sum(sealed);
+  accepted([&] {
+    std::istringstream file(sealed);
+    Campaign campaign;
+    campaign.read(file, "-");
+    const StatusReport report = campaign.status();
+    require(report.ledgers[0].units_done <= report.ledgers[0].share_units);
+    require(report.evidence.confirmed.units_done <= report.evidence.counted.units_done);
+    return true;
+  });
 }

@@ -47,8 +47,10 @@ void check_plan(const Plan& plan, const support::Isa& isa, Count expected) {
   Count total = 0;
   for (Unit unit = 0; unit < plan.units(); ++unit) {
     const Count subtotal = plan.count(unit, {});
-    if (isa.family == "scalar") require(subtotal == plan.recount(unit, {}));
     total += subtotal;
+    if (isa.family != "scalar") continue;
+    const SpotCheck spot = plan.spot_check(unit, unit, {});
+    require(subtotal == plan.recount(unit, {}) && spot.fast == spot.plain);
   }
   require(total == expected);
 }
@@ -62,7 +64,10 @@ void fuzz(const std::string& input) {
     for (const Solver& solver : solvers())
       if (solver.vectorised || isa.family == "scalar")
         check_plan(*solver.make_plan(board, isa), isa, expected);
-    if (!input.empty() && input.size() % 2 == 0)
-      check_plan(*split::make_plan(board, isa, tuning_from(input.back())), isa, expected);
+    if (input.empty() || input.size() % 2 == 1) continue;
+    const auto tuned = split::make_plan(board, isa, tuning_from(input.back()));
+    check_plan(*tuned, isa, expected);
+    tuned->change_route();
+    check_plan(*tuned, isa, expected);
   }
 }

@@ -20,7 +20,8 @@ constexpr int kLargestSize = 26;
 
 // The halves of one parity, by the definitions and with none of the solver's code.
 struct Halves {
-  Halves(int n, int parity) : size((n + 1 - parity) / 2), all(bit(size) - 1), by_members(size + 1) {
+  Halves(int n, int parity, Ranking ranking)
+      : size((n + 1 - parity) / 2), all(bit(size) - 1), by_members(size + 1) {
     for (Set half = 0; half <= all; ++half) {
       Set mirror = 0, line_set = 0, least = half;
       for (int i = 0; i < size; ++i) {
@@ -35,7 +36,8 @@ struct Halves {
       }
       mirrors.push_back(mirror);
       lines.push_back(line_set);
-      keys.push_back(n % 2 == 0 || parity == 0 ? least : 0);
+      const Set rank = ranking == Ranking::kRising ? least : all - least;
+      keys.push_back(n % 2 == 0 || parity == 0 ? rank : 0);
       by_members[std::popcount(half)].push_back(half);
     }
   }
@@ -54,7 +56,7 @@ constexpr std::uint64_t fingerprint(Set rows, Set key) {
   return x ^ x >> 31;
 }
 
-class SplitProof : public testing::TestWithParam<int> {
+class SplitProof : public testing::TestWithParam<std::tuple<int, int>> {
  protected:
   // The row sets that flips of the board make of one. On an even board they swap the colours too.
   std::array<Set, 4> images(Set rows) const {
@@ -64,14 +66,20 @@ class SplitProof : public testing::TestWithParam<int> {
     return {rows, flipped, rows ^ all, flipped ^ all};
   }
 
-  const int n = GetParam();
-  const Halves even{n, 0}, odd{n, 1};
+  const int n = std::get<0>(GetParam());
+  const Ranking ranking = std::get<1>(GetParam()) == 1 ? Ranking::kRising : Ranking::kFalling;
+  const Halves even{n, 0, ranking}, odd{n, 1, ranking};
   const Board board{n};
-  const Walks walks{board};
+  const Walks walks{board, ranking};
 };
 
-INSTANTIATE_TEST_SUITE_P(EachSize, SplitProof, testing::Range(4, kLargestSize + 1),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(EachSizeAndPlan, SplitProof,
+                         testing::Combine(testing::Range(4, kLargestSize + 1),
+                                          testing::Values(1, 2)),
+                         [](const auto& about) {
+                           return std::to_string(std::get<0>(about.param)) + "_plan" +
+                                  std::to_string(std::get<1>(about.param));
+                         });
 
 // A walk of multiplicity m stands for m images of each of its steps.
 TEST_P(SplitProof, TheUnitsCoverEveryRowSetOnceWithItsKey) {

@@ -118,6 +118,31 @@ TEST_F(Slurm, ATaskThatIsDoneRefusedOrCancelledIsNotRequeued) {
   EXPECT_EQ(file("requests"), "");
 }
 
+TEST_F(Slurm, AnAuditRunsInShardsAndReachesTheReport) {
+  count_and_merge();
+  EXPECT_THAT(file("report"), HasSubstr("No unit is confirmed"));
+  ASSERT_EQ(run("submit . 2 -- audit merged.ledger --method replay --sample 20%").exit, 0);
+  EXPECT_THAT(file("array"), HasSubstr("/audit-%a.log"));
+  for (const std::string task : {"0", "1"})
+    ASSERT_EQ(run("SLURM_ARRAY_TASK_ID=" + task + " bash $(sed 's/.*audit-%a.log//' array)").exit,
+              0);
+  ASSERT_EQ(merge().exit, 0);
+  EXPECT_THAT(file("report"), HasSubstr("A replay by the kernels agrees on 7 units (20.0%)"));
+}
+
+TEST_F(Slurm, TheLineFromEstimateSubmitsItsProblem) {
+  run(R"(printf '....\n.X..\n....\n....\n' > "it's \$(a) board")");
+  const Outcome outcome =
+      run("line=$(nqueens estimate --board it* --place 0,1 --plan 2 -t 3 --memory 1G --job-time "
+          "90m --seconds 0.01 | sed -n 's|^submit.*/slurm/||p'); eval \"$line\"");
+  EXPECT_EQ(outcome.exit, 0) << outcome.err;
+  EXPECT_THAT(file("array"), testing::ContainsRegex(
+                                 "--array=0-0 .*--cpus-per-task=3 --mem=[0-9]+M --time=1:30:00 "));
+  EXPECT_THAT(file("array"),
+              testing::EndsWith(
+                  "/q4-plan2 1 4 --place 0,1 --board=it's $(a) board --plan 2 --memory 1024M\n"));
+}
+
 TEST_F(Slurm, AFailedMergeLeavesTheCount) {
   count_and_merge();
   mock("interrupted", "exit 3");

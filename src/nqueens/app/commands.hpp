@@ -19,6 +19,7 @@ void add_verify_command(Program& program);
 void add_bench_command(Program& program);
 void add_estimate_command(Program& program);
 void add_merge_command(Program& program);
+void add_status_command(Program& program);
 void add_audit_command(Program& program);
 
 }  // namespace nqueens::app

@@ -16,16 +16,29 @@ struct Arguments {
   std::optional<std::uint64_t> black_rows;
   CountRequest request;
   std::optional<double> time_limit;
-  bool has_shard = false, json = false;
+  std::optional<Shard> shard;
+  bool json = false;
 };
+
+// Without N a ledger gives the size, and the constraints too unless there are others.
+Board first_board(const Arguments& arguments) {
+  const BoardOptions& constraints = arguments.constraints;
+  const std::optional<std::string>& path = arguments.request.ledger;
+  if (arguments.size || constraints.file || !path) return constraints.board(arguments.size);
+  const std::optional<Board> recorded = board_of_ledger(*path);
+  if (!recorded)
+    refuse("there is no ledger {} yet; give the board's size N", support::quote(*path));
+  const bool has_own = constraints.given() || arguments.black_rows;
+  return has_own ? constraints.board(recorded->size()) : *recorded;
+}
 
 // In order. Refuses arguments that do not fit together, or do not suit one of them.
 std::vector<Board> boards_of(const Arguments& arguments) {
   const CountRequest& request = arguments.request;
   const bool is_range = arguments.size < arguments.last_size;
-  if (arguments.has_shard && !request.ledger)
+  if (arguments.shard && !request.ledger)
     refuse("--shard needs --ledger FILE, to keep its share for 'merge'");
-  if (request.units && !request.ledger)
+  if (request.share.range && !request.ledger)
     refuse("--units needs --ledger FILE, to keep their subtotals");
   if (is_range && request.ledger) refuse("a ledger needs a single N, not a range");
   if (is_range && arguments.constraints.file) refuse("--board needs a single N, not a range");
@@ -34,7 +47,7 @@ std::vector<Board> boards_of(const Arguments& arguments) {
         "--unique, --by-column and --profile print different things; give one of them, or add "
         "--json");
 
-  std::vector<Board> boards = {arguments.constraints.board(arguments.size)};
+  std::vector<Board> boards = {first_board(arguments)};
   while (boards.back().size() < arguments.last_size)
     boards.push_back(arguments.constraints.board(boards.back().size() + 1));
   for (Board& board : boards) {
@@ -58,7 +71,8 @@ void print_json(const CountReport& report) {
   if (report.by_column) add_parts("by_column", *report.by_column);
   if (report.profile) add_parts("profile", *report.profile);
   add_keys(json, report.setting).set("seconds", report.seconds);
-  if (report.ledger) add_keys(json, *report.ledger).set("share_complete", report.share_complete);
+  if (report.ledger)
+    add_keys(json, *report.ledger).set("share_complete", report.share.is_complete());
   json.print();
 }
 
@@ -68,49 +82,55 @@ void print_lines(const CountReport& report, const std::string& prefix) {
   for (std::size_t i = 0; i < parts->size(); ++i) print("{}{}\t{}\n", prefix, i, (*parts)[i]);
 }
 
-std::string holdings(const CountRequest& request, const ledger::Coverage& coverage) {
-  return fmt::format("{} holds {}", support::quote(*request.ledger), describe(coverage));
-}
-
-std::string share_name(const CountRequest& request) {
-  std::string shard = fmt::format("shard {}/{}", request.shard.index, request.shard.count);
-  if (!request.units) return shard;
-  return fmt::format("{}the range of units {}..{}", request.shard.count > 1 ? shard + " of " : "",
-                     request.units->first, request.units->last);
+std::string holdings(const CountRequest& request, const ledger::Coverage& share) {
+  return fmt::format("{} holds {}{}", support::quote(*request.ledger), describe(share),
+                     request.share.is_partial() ? " for " + describe(request.share) : "");
 }
 
 void explain(const Board& board, const CountRequest& request, const CountReport& report,
              std::string_view cause) {
-  const auto& [solver, isa, threads] = report.setting;
+  const auto& [solver, isa, threads, plan] = report.setting;
   const std::string how =
-      fmt::format("in {} ({}, {}, {})", support::format_duration(report.seconds), solver, isa,
+      fmt::format("in {} ({}, {}{}, {})", support::format_duration(report.seconds), solver,
+                  plan > 1 ? fmt::format("plan {}, ", plan) : "", isa,
                   support::format_quantity(threads, "thread"));
   if (report.outcome == Outcome::kFailed) return explain_rejection(report.total);
   if (report.total.complete)
     return note("N = {} {}{}", board.size(), how, checks_passed(report.total));
+  if (report.outcome == Outcome::kDone && report.share.units == 0)
+    return note("{} is done: it gets none of the {} units", describe(request.share),
+                report.ledger->units);
   if (report.outcome == Outcome::kDone)
-    return note("{} is done, {}: {}; 'nqueens merge' adds up the {}", share_name(request), how,
-                holdings(request, *report.ledger), request.units ? "ledgers" : "shards");
+    return note("{} is done, {}: {} holds all its {}; 'nqueens merge' adds up the {}",
+                describe(request.share), how, support::quote(*request.ledger),
+                support::format_quantity(report.share.units, "unit"),
+                request.share.range ? "ledgers" : "shards");
 
   std::string way_out = "a run with --ledger FILE can be resumed";
-  if (request.by_column || request.profile || choose_solver(solver, board).plan_version == 0)
-    way_out = "give it more time";
+  if (request.by_column || request.profile || plan == 0) way_out = "give it more time";
   if (report.ledger)
-    way_out = holdings(request, *report.ledger) + ", and the same command resumes it";
+    way_out = holdings(request, report.share) + ", and the same command resumes it";
+  if (request.share.is_partial()) return error("{}: {}", cause, way_out);
   error("{}: N = {} is not finished, so there is no count; {}", cause, board.size(), way_out);
 }
 
 CountReport count_with_bar(const Board& board, CountRequest request, Executor& executor) {
-  ProgressBar bar(fmt::format("N = {}", board.size()), "units");
+  const Share& share = request.share;
+  ProgressBar bar(
+      fmt::format("N = {}{}", board.size(), share.is_partial() ? ", " + describe(share) : ""),
+      "units", ProgressBar::Pace::kUneven);
   std::uint64_t units_before = 0;
   request.options.on_progress = [&](const Progress& now) {
     bar.update(now.fraction, static_cast<double>(now.units_done - units_before));
   };
-  request.on_resume = [&](const ledger::Ledger& held, const Progress& share) {
+  request.on_resume = [&](const ledger::Ledger& held, const ledger::Coverage& own, double done) {
     report_faults(held);
-    if (!held.entries().empty()) note("resuming: {}", holdings(request, held.coverage()));
-    units_before = share.units_done;
-    bar.start_from(share.fraction);
+    if (!held.entries().empty()) note("resuming: {}", holdings(request, own));
+    if (const Share last = held.last_run().share();
+        last.is_partial() && !share.is_partial() && !own.is_complete())
+      note("its last run took only {}, and this one takes all units", describe(last));
+    units_before = own.tally.units_done;
+    bar.start_from(done);
   };
   request.on_warning = warn;
   return count_board(board, request, executor);
@@ -153,9 +173,11 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
       {launcher + " count 20", launcher + " count 4..16 --json", launcher + " count 12 --place 0,3",
        launcher + " count 24 --ledger q24.ledger --time-limit 8h"});
   command.option(
-      "N", "", "The board's size, or a range A..B; up to 32, or with constraints 64",
+      "N", "",
+      "The board's size, or a range A..B; up to 32, or with constraints 64 (default: the ledger's)",
       [given](Text text) { std::tie(given->size, given->last_size) = parse_sizes(text); });
   add_solver_option(command, request.options.solver);
+  add_plan_option(command, request.options.plan, "the ledger's, or 1");
   add_threads_option(command, request.options.threads);
   add_isa_option(command, request.options.isa);
   add_json_flag(command, given->json);
@@ -166,22 +188,18 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
               [given](Text text) { given->black_rows = support::parse_hex(text, "--black-rows"); })
       .flag("--unique", "Count up to rotation and reflection", request.unique)
       .flag("--by-column", "Count for each column of the first-row queen", request.by_column)
-      .flag("--profile", "Count the nodes at each depth of the plain search tree", request.profile)
-      .option("--memory", "SIZE", "The most to use, such as 8G (default: all that the process may)",
-              [&request](Text text) {
-                request.options.memory = support::parse_bytes(text, "--memory");
-              })
-      .text("--ledger", "FILE", "Keep finished work in this file, and resume from it",
-            request.ledger)
-      .option("--shard", "I/K", "Count only share I of K, from 0; needs --ledger",
-              [given](Text text) {
-                given->request.shard = parse_shard(text);
-                given->has_shard = true;
-              })
-      .option("--units", "A..B", "Count only the units A to B, from 0; needs --ledger",
-              [&request](Text text) { request.units = parse_units(text); });
+      .flag("--profile", "Count the nodes at each depth of the plain search tree", request.profile);
+  add_memory_option(command, request.options.memory);
+  command.text("--ledger", "FILE", "Keep finished work in this file, and resume from it",
+               request.ledger);
+  add_shard_option(command, given->shard, "Count");
+  command.option("--units", "A..B", "Count only the units A to B, from 0; needs --ledger",
+                 [&request](Text text) { request.share.range = parse_units(text); });
   add_time_limit_option(command, given->time_limit);
-  command.action([given, &executor] { return run(*given, executor); });
+  command.action([given, &executor] {
+    given->request.share.shard = given->shard.value_or(Shard{});
+    return run(*given, executor);
+  });
 }
 
 }  // namespace nqueens::app

@@ -4,6 +4,7 @@
 
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
+#include "nqueens/operations/solvers.hpp"
 
 namespace nqueens::app {
 namespace {
@@ -11,16 +12,58 @@ namespace {
 using support::format_duration;
 
 constexpr double kNotableOverrun = 1.2;
+constexpr std::uint64_t kProgramBytes = 512
+                                        << 20;  // a job asks for this on top, also for its merge
+constexpr Unit kUsualArraySize = 1001;
 
 struct Arguments {
   std::optional<int> size;
   BoardOptions constraints;
   CountOptions options;
   SamplingOptions sampling;
+  std::optional<double> job_time;
   bool json = false;
 };
 
-void print_json(const Board& board, const EstimateReport& report) {
+std::string shell_word(std::string_view text) {
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
+}
+
+// Those that say what to count, and how.
+std::string count_arguments(const Arguments& given, const Board& board) {
+  const auto& [queens, blocked, file, diagonals] = given.constraints;
+  std::string text = fmt::format("{}", board.size());
+  for (const auto [row, column] : queens) text += fmt::format(" --place {},{}", row, column);
+  for (const auto [row, column] : blocked) text += fmt::format(" --block {},{}", row, column);
+  if (file) text += " --board=" + shell_word(*file);
+  if (diagonals) text += fmt::format(" --diagonals {}", *diagonals);
+  if (given.options.solver != "auto") text += " --solver " + given.options.solver;
+  if (given.options.plan != 0) text += fmt::format(" --plan {}", given.options.plan);
+  if (given.options.isa != "auto") text += " --isa " + given.options.isa;
+  return text;
+}
+
+// Each plan gets a folder of its own.
+std::string submit_line(const Arguments& given, const Board& board, const EstimateReport& report,
+                        const Sharding& sharding) {
+  const std::uint64_t limit = given.options.memory, roomy = report.memory + kProgramBytes;
+  const std::uint64_t mebibytes = (limit > 0 ? std::min(limit, roomy) : roomy) >> 20;
+  const auto minutes = static_cast<std::uint64_t>(std::ceil(*given.job_time / 60));
+  const int plan = report.setting.plan;
+  return fmt::format(
+      "scripts/slurm/submit q{}{} {} --cpus-per-task={} --mem={}M --time={}:{:02}:00 -- {}{}",
+      board.size(), plan > 1 ? fmt::format("-plan{}", plan) : "", sharding.shards,
+      report.setting.threads, std::max<std::uint64_t>(mebibytes, 1), minutes / 60, minutes % 60,
+      count_arguments(given, board),
+      limit > 0
+          ? fmt::format(" --memory {}", limit % (1 << 20) == 0 ? fmt::format("{}M", limit >> 20)
+                                                               : fmt::format("{}", limit))
+          : "");
+}
+
+Json to_json(const Board& board, const EstimateReport& report) {
   const Forecast& forecast = report.forecast;
   const auto whole = [](double count) {
     return std::isfinite(count) ? Json(fmt::format("{:.0f}", count)) : Json();
@@ -36,8 +79,11 @@ void print_json(const Board& board, const EstimateReport& report) {
       .set("count_estimate_high", whole(forecast.count.high))
       .set("memory_bytes", report.memory)
       .set("units_total", std::uint64_t{report.units})
+      .set("unit_seconds_mean", forecast.mean_unit)
+      .set("unit_seconds_max", forecast.longest_unit)
+      .set("stop_loses_seconds", forecast.lost_in_a_stop)
       .set("draws", std::uint64_t{forecast.draws});
-  add_keys(json, report.setting).set("seconds", report.seconds).print();
+  return add_keys(json, report.setting).set("seconds", report.seconds);
 }
 
 void print_line(std::string_view label, const Interval& interval, std::string (*format)(double)) {
@@ -50,16 +96,51 @@ void print_line(std::string_view label, const Interval& interval, std::string (*
 
 void print_table(const EstimateReport& report) {
   const Forecast& forecast = report.forecast;
-  print("solver     {} ({}), {} units\nthreads    {}\n", report.setting.solver, report.setting.isa,
-        report.units, report.setting.threads);
+  const auto& [solver, isa, threads, plan] = report.setting;
+  print("solver     {} ({}), {} units{}\nthreads    {}\n", solver, isa, report.units,
+        plan > 1 ? fmt::format(" of plan {}", plan) : "", threads);
   print_line("core time", forecast.core_seconds, format_duration);
   print_line("wall time", forecast.wall_seconds, format_duration);
   print_line("count", forecast.count, [](double count) { return fmt::format("{:.4g}", count); });
   print("memory     {}\n", support::format_bytes(report.memory));
+  print("a unit     {} of core time on average, and the longest {}\n",
+        format_duration(forecast.mean_unit), format_duration(forecast.longest_unit));
+  print("a stop     loses about {} of core time\n", format_duration(forecast.lost_in_a_stop));
+}
+
+void print_result(const Arguments& given, const Board& board, const EstimateReport& report) {
+  if (!given.job_time) return given.json ? to_json(board, report).print() : print_table(report);
+  const int threads = report.setting.threads;
+  const Sharding sharding = shard_for_jobs(report.forecast, report.units, threads, *given.job_time);
+  const std::string line = submit_line(given, board, report, sharding);
+  if (given.json) {
+    to_json(board, report)
+        .set("shards", std::uint64_t{sharding.shards})
+        .set("sharded_core_seconds", sharding.core_seconds)
+        .set("submit", line)
+        .print();
+  } else {
+    print_table(report);
+    print("shards     {}, of about {} each; {} of core time in all\nsubmit     {}\n",
+          sharding.shards, format_duration(sharding.core_seconds / sharding.shards / threads),
+          format_duration(sharding.core_seconds), line);
+  }
+  flush();
+  if (report.forecast.longest_unit_wall > *given.job_time)
+    note(
+        "a job may not outlast the longest unit, which takes about {} on such a node; give it more "
+        "time",
+        format_duration(report.forecast.longest_unit_wall));
+  if (sharding.shards > kUsualArraySize)
+    note("Slurm's MaxArraySize is {} by default; fewer shards do too, since a task requeues itself",
+         kUsualArraySize);
 }
 
 Exit run(const Arguments& given) {
   const Board board = given.constraints.board(given.size);
+  if (given.job_time && choose_solver(given.options.solver, board).plan_version == 0)
+    support::refuse("the solver {} keeps no ledger, so it cannot count in jobs; choose another",
+                    given.options.solver);
   const Interrupt interrupt;
   std::optional<ProgressBar> bar(std::in_place, "sampling", "draws");
   SamplingOptions sampling = given.sampling;
@@ -72,7 +153,7 @@ Exit run(const Arguments& given) {
     return Exit::kIncomplete;
   }
 
-  given.json ? print_json(board, report) : print_table(report);
+  print_result(given, board, report);
   flush();
   note("projected from {} draws in {}", report.forecast.draws, format_duration(report.seconds));
   if (report.seconds > kNotableOverrun * sampling.seconds)
@@ -87,16 +168,25 @@ Exit run(const Arguments& given) {
 
 void add_estimate_command(Program& program) {
   auto given = std::make_shared<Arguments>();
-  Command command =
-      program.command("estimate", "Project a count's time, memory and result from a sample",
-                      {"nqueens estimate 24", "nqueens estimate 27 --threads 192 --seconds 60"});
+  Command command = program.command(
+      "estimate", "Project a count's time, memory and result from a sample",
+      {"nqueens estimate 24",
+       "nqueens estimate 28 --threads 96 --memory 200G --job-time 4h --seconds 60"});
   command.number("N", "", "The board's size", given->size, kBoardSizes)
       .option("--seconds", "TIME", "How long to sample, such as 0.5, 30 or 5m (default: 5)",
               [given](const std::string& text) {
                 given->sampling.seconds = support::parse_duration(text, "--seconds");
               })
-      .number("--seed", "S", "Picks the sample (default: 0)", given->sampling.seed, {});
+      .number("--seed", "S", "Picks the sample (default: 0)", given->sampling.seed, {})
+      .option("--job-time", "TIME",
+              "Size shards for jobs of this length, such as 4h, each on one node",
+              [given](const std::string& text) {
+                given->job_time = support::parse_duration(text, "--job-time");
+              });
+  add_memory_option(command, given->options.memory,
+                    "The memory of a node, such as 200G (default: all that it can use)");
   add_solver_option(command, given->options.solver);
+  add_plan_option(command, given->options.plan, "1");
   given->constraints.add_to(command);
   add_threads_option(command, given->options.threads);
   add_isa_option(command, given->options.isa);

@@ -26,7 +26,9 @@ Exit run(const Arguments& given) {
   const std::string& solver = merged.problem().solver;
   const ledger::Coverage coverage = merged.coverage();
   if (given.json)
-    add_keys(to_json(total).set("solver", solver), coverage).print();
+    add_keys(to_json(total).set("solver", solver).set("plan", merged.problem().plan_version),
+             coverage)
+        .print();
   else if (total.outcome() == Outcome::kDone)
     print("{}\n", total.sum);
   flush();
@@ -48,7 +50,7 @@ Exit run(const Arguments& given) {
 void add_merge_command(Program& program) {
   auto given = std::make_shared<Arguments>();
   Command command =
-      program.command("merge", "Add up ledgers, or show how far they have come",
+      program.command("merge", "Add up ledgers",
                       {"nqueens merge q26/*.ledger", "nqueens merge q26/*.ledger -o q26.ledger"});
   command
       .option(

@@ -56,6 +56,24 @@ void add_solver_option(Command& command, std::string& solver) {
       .suggest(names);
 }
 
+void add_plan_option(Command& command, int& plan, const std::string& by_default) {
+  command.number("--plan", "V",
+                 "The solver's plan; 2 has split count by other sums (default: " + by_default + ")",
+                 plan, {1, UINT16_MAX});
+}
+
+void add_memory_option(Command& command, std::uint64_t& memory, const std::string& help) {
+  command.option("--memory", "SIZE", help, [&memory](const std::string& text) {
+    memory = support::parse_bytes(text, "--memory");
+  });
+}
+
+void add_shard_option(Command& command, std::optional<Shard>& shard, std::string_view verb) {
+  command.option("--shard", "I/K",
+                 fmt::format("{} only share I of K, from 0; needs --ledger", verb),
+                 [&shard](const std::string& text) { shard = parse_shard(text); });
+}
+
 void FormatOption::add_to(Command& command, bool with_svg, const std::string& default_help) {
   const std::string choices = with_svg ? "board, columns, jsonl or svg" : "board, columns or jsonl";
   std::vector<std::string_view> names = {"board", "columns", "jsonl"};

@@ -3,6 +3,7 @@
 
 #include "nqueens/app/commands.hpp"
 #include "nqueens/app/formats/puzzle.hpp"
+#include "nqueens/run/share.hpp"
 
 namespace nqueens::app {
 
@@ -27,6 +28,11 @@ struct BoardOptions {
 };
 
 void add_solver_option(Command& command, std::string& solver);
+void add_plan_option(Command& command, int& plan, const std::string& by_default);
+void add_memory_option(
+    Command& command, std::uint64_t& memory,
+    const std::string& help = "The most to use, such as 8G (default: all that the process may)");
+void add_shard_option(Command& command, std::optional<Shard>& shard, std::string_view verb);
 
 // For the commands that print solutions.
 enum class Format { kBoard, kColumns, kJsonl, kSvg };

@@ -1,7 +1,5 @@
 #include "nqueens/app/report.hpp"
 
-#include <cmath>
-
 namespace nqueens::app {
 namespace {
 
@@ -38,10 +36,17 @@ void report_faults(const ledger::Ledger& ledger) {
 
 std::string describe(const ledger::Coverage& coverage) {
   const auto& [tally, units] = coverage;
-  // Rounded down, so that only a whole ledger shows 100%.
-  const double percent = units == 0 ? 100 : std::floor(1000.0 * tally.units_done / units) / 10;
-  return fmt::format("{} of {} units ({:.1f}%), {} of core time", tally.units_done, units, percent,
+  return fmt::format("{} of {} units ({}), {} of core time", tally.units_done, units,
+                     support::format_percent(tally.units_done, units),
                      support::format_duration(tally.core_seconds));
+}
+
+std::string describe(const Share& share) {
+  const auto& [shard, range] = share;
+  std::string name = fmt::format("shard {}/{}", shard.index, shard.count);
+  if (!range) return name;
+  return fmt::format("{}the range of units {}..{}", shard.count > 1 ? name + " of " : "",
+                     range->first, range->last);
 }
 
 Json& add_keys(Json& json, const ledger::Coverage& coverage) {
@@ -51,7 +56,11 @@ Json& add_keys(Json& json, const ledger::Coverage& coverage) {
 }
 
 Json& add_keys(Json& json, const Setting& setting) {
-  return json.set("solver", setting.solver).set("isa", setting.isa).set("threads", setting.threads);
+  return json.set("plan", setting.plan)
+      .set("solver", setting.solver)
+
+      .set("isa", setting.isa)
+      .set("threads", setting.threads);
 }
 
 Exit exit_for(Outcome outcome) {
@@ -81,7 +90,7 @@ Json to_json(const Total& total) {
 
 std::string checks_passed(const Total& total) {
   if (total.verdict == Verdict::kMatch)
-    return fmt::format("; matches {}", known_count_name(total.size));
+    return fmt::format("; it matches {}", known_count_name(total.size));
   if (total.verdict == Verdict::kPassesWeakChecks)
     return "; no count is known, and it passes the weak checks: near the trend, and right modulo 8";
   return "";

@@ -11,7 +11,7 @@ Exit exit_for(Outcome outcome);
 // The keys n, one of count, partial_count and rejected_count, complete, known and weak_check.
 Json to_json(const Total& total);
 
-Json& add_keys(Json& json, const Setting& setting);            // solver, isa and threads
+Json& add_keys(Json& json, const Setting& setting);            // solver, plan, isa and threads
 Json& add_keys(Json& json, const ledger::Coverage& coverage);  // units_done and so on
 
 // What the checks found, as words to append to a note. Empty if there were none.
@@ -22,6 +22,9 @@ void explain_rejection(const Total& total);
 
 // "120 of 480 units (25.0%), 3.4 s of core time"
 std::string describe(const ledger::Coverage& coverage);
+
+// "shard 2/8", "the range of units 5..9", or both.
+std::string describe(const Share& share);
 
 // Adds a file's records. "-" is standard input.
 void read_ledger(const std::string& path, ledger::Ledger& ledger);

@@ -16,13 +16,15 @@ struct Arguments {
 
 void print_check(const CheckResult& check, int threads, bool json) {
   if (!json)
-    return print(kRow, check.name, check.solver, check.isa.kernel,
-                 fmt::format("{}..{}", check.min_size, check.max_size),
+    return print(kRow, check.name,
+                 check.plan > 1 ? fmt::format("{} {}", check.solver, check.plan) : check.solver,
+                 check.isa.kernel, fmt::format("{}..{}", check.min_size, check.max_size),
                  support::format_duration(check.seconds),
                  check.fault ? "FAILED: " + *check.fault : "ok");
   Json()
       .set("check", check.name)
       .set("solver", check.solver)
+      .set("plan", check.plan)
       .set("isa", check.isa.family)
       .set("kernel", check.isa.kernel)
       .set("min_n", check.min_size)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -21,6 +22,7 @@ constexpr Unit kMaxUnits = 10'000'000;
 struct Sample {
   double count = 0;
   double seconds = 0;
+  double saved_seconds = 0;  // by its neighbours in a whole count. On its own it takes that too
 };
 
 // Some of a subtotal, and the core time that it took.
@@ -33,6 +35,14 @@ struct Work {
     seconds += more.seconds;
   }
 };
+
+// Some of a unit's solutions, as the kernels count them and as the plain search does.
+struct SpotCheck {
+  Count fast = 0, plain = 0;
+};
+
+// Told, from any thread, that about this much more of a unit is done, from 0 to 1.
+using Pulse = std::function<void(double share)>;
 
 struct Memory {
   std::uint64_t shared = 0;
@@ -71,6 +81,20 @@ class Plan {
   // The same subtotal from its definition, by a plain method that shares no kernel with count().
   virtual Count recount(Unit unit, const std::stop_token& stop) const = 0;
 
+  // For a recount that is too long to wait for in silence. Its cost has a scale of its own.
+  virtual double recount_cost(Unit unit) const { return cost(unit); }
+
+  virtual Work recount_aloud(Unit unit, const Pulse& /*pulse*/, const std::stop_token& stop) const {
+    const support::Stopwatch clock;
+    return {recount(unit, stop), clock.seconds()};
+  }
+
+  // Counts a random piece of a unit both ways, on one thread, in seconds at most.
+  virtual SpotCheck spot_check(Unit unit, std::uint64_t /*seed*/,
+                               const std::stop_token& stop) const {
+    return {count(unit, stop), recount(unit, stop)};
+  }
+
   // Works on a random part of a unit, on one thread, for roughly `seconds` at most.
   virtual Sample sample(Unit unit, std::uint64_t seed, double seconds,
                         const std::stop_token& stop) const = 0;
@@ -81,6 +105,9 @@ class Plan {
 
   // Gives up speed, if it must and can, to stay within `limit` bytes. Comes before any counting.
   virtual void fit_memory(std::uint64_t /*limit*/, int /*threads*/) {}
+
+  // Makes count() reach the same subtotals by other steps, if it can. Comes before any counting.
+  virtual void change_route() {}
 };
 
 // One way to count, and one definition of its units. Its name and plan version are its key.

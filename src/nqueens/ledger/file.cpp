@@ -1,5 +1,7 @@
 #include "nqueens/ledger/file.hpp"
 
+#include <utility>
+
 #include "support/error.hpp"
 
 namespace nqueens::ledger {
@@ -40,7 +42,7 @@ void File::write_header(const Problem& problem) {
   sync();
 }
 
-void File::complete_from(const Ledger& records, const Warn& warn) {
+void File::complete_from(const Ledger& records, const Warn& warn, const RunLine& closing) {
   constexpr std::size_t kBytesPerWrite = 1 << 20;
   Ledger content;
   read_into(content);
@@ -48,23 +50,24 @@ void File::complete_from(const Ledger& records, const Warn& warn) {
 
   const Checksums checksums(records.problem());
   std::string lines;
-  const Run* run = nullptr;
+  const auto write = [&](std::string_view text) {
+    if (lines.size() >= kBytesPerWrite) append(std::exchange(lines, {}));
+    lines += checksums.sign(text);
+  };
+  const RunLine* run = nullptr;
   for (const Entry& entry : records.entries()) {
-    if (const Entry* present = content.find(entry.unit)) {
-      if (present->subtotal == entry.subtotal && !content.conflicts().contains(entry.unit))
-        continue;
+    const Entry* present = content.find(entry.unit);
+    if (present &&
+        (present->subtotal != entry.subtotal || content.conflicts().contains(entry.unit)))
       support::refuse<support::BadFile>("{} gives unit {} another subtotal", quote(path()),
                                         entry.unit);
-    }
-    if (run != &records.run_of(entry)) {
-      run = &records.run_of(entry);
-      lines += checksums.sign(run->text.empty() ? "run host=unknown" : run->text);
-    }
-    lines += checksums.sign(record_text(entry.record()));
-    if (lines.size() < kBytesPerWrite) continue;
-    append(lines);
-    lines.clear();
+    if (content.has_copy_of(entry, records.line_of(entry))) continue;
+    if (run != &records.line_of(entry)) write((run = &records.line_of(entry))->text());
+    write(record_text(entry.record()));
   }
+  for (const auto& [text, part] : records.parts())
+    if (!content.parts().contains(text)) write(text);
+  if (!lines.empty() && closing.is_known()) write(closing.text());
   append(lines);
   sync();
 }

@@ -25,8 +25,9 @@ class File : public LockedFile {
   void prepare(const Problem& problem, const Ledger& content, const Warn& warn = {});
 
   // Prepares it, and adds the records that it lacks, each below the line of the run that made it.
-  // Refuses a file that contradicts them. They are on the disk when it returns.
-  void complete_from(const Ledger& records, const Warn& warn = {});
+  // Refuses a file that contradicts them. If it adds any, `closing` follows them. All is on the
+  // disk when it returns.
+  void complete_from(const Ledger& records, const Warn& warn = {}, const RunLine& closing = {});
 
  private:
   void write_header(const Problem& problem);

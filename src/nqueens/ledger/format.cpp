@@ -1,23 +1,19 @@
 #include "nqueens/ledger/format.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <ctime>
 
 #include "nqueens/core/bits.hpp"
 #include "nqueens/core/decimal.hpp"
-#include "support/machine.hpp"
+#include "nqueens/ledger/fields.hpp"
 #include "support/parse.hpp"
 
 namespace nqueens::ledger {
 namespace {
 
 constexpr std::size_t kChecksumDigits = 8;
-constexpr double kMostSeconds = 1e15;
 
 constexpr auto kCrcTable = [] {
   std::array<std::uint32_t, 256> table{};
@@ -34,15 +30,6 @@ std::uint32_t crc32(std::uint32_t before, std::string_view text) {
   std::uint32_t crc = ~before;
   for (const unsigned char byte : text) crc = kCrcTable[(crc ^ byte) & 0xff] ^ (crc >> 8);
   return ~crc;
-}
-
-// `how` is a base, or a floating-point format.
-template <class Number, class How = int>
-std::optional<Number> number(std::string_view text, How how = 10) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, how);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
 }
 
 std::string board_text(const Board& board) {
@@ -65,27 +52,6 @@ std::optional<Board> parse_board(int size, std::string_view text) {
       board.block(row, pop_lowest(blocked));
   }
   return board;
-}
-
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
-         c == '.' || c == '_';
-}
-
-std::string host_name() {
-  std::array<char, 256> buffer{};
-  if (gethostname(buffer.data(), buffer.size() - 1) != 0) return "unknown";
-  std::string name = buffer.data();
-  std::ranges::replace_if(name, [](char c) { return !is_name_character(c); }, '_');
-  return name;
-}
-
-std::string time_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-  return text.data();
 }
 
 }  // namespace
@@ -119,13 +85,6 @@ std::string record_text(const Record& record) {
   return fmt::format("unit {} {} {:.6f}", record.unit, to_string(record.subtotal), record.seconds);
 }
 
-std::string run_text(const Job& job, const Shard& shard, std::optional<UnitRange> units) {
-  const std::string range = units ? fmt::format(" units={}..{}", units->first, units->last) : "";
-  return fmt::format("run started={} host={} isa={} threads={} shard={}/{}{} version={}",
-                     time_now(), host_name(), job.isa.family, job.threads, shard.index, shard.count,
-                     range, support::version());
-}
-
 std::optional<Problem> parse_problem(std::string_view text) {
   auto values = support::split(text, ' ');
   if (values.size() != 6) return std::nullopt;
@@ -149,9 +108,8 @@ std::optional<Record> parse_record(std::string_view text) {
   if (fields.size() != 4 || fields[0] != "unit") return std::nullopt;
   const auto unit = number<Unit>(fields[1]);
   const auto subtotal = read_count(fields[2]);
-  const auto seconds = number<double>(fields[3], std::chars_format::fixed);
-  if (!unit || !subtotal || !seconds || !(*seconds >= 0 && *seconds < kMostSeconds))
-    return std::nullopt;
+  const auto seconds = read_seconds(fields[3]);
+  if (!unit || !subtotal || !seconds) return std::nullopt;
   return Record{.subtotal = *subtotal, .unit = *unit, .seconds = *seconds};
 }
 

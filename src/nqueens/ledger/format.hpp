@@ -13,7 +13,6 @@
 
 #include "nqueens/run/job.hpp"
 #include "nqueens/run/runner.hpp"
-#include "nqueens/run/schedule.hpp"
 
 namespace nqueens::ledger {
 
@@ -39,8 +38,6 @@ std::string difference(const Problem& found, const Problem& wanted);
 std::string first_line();
 std::string problem_text(const Problem& problem);
 std::string record_text(const Record& record);
-// Of a run that starts now, here.
-std::string run_text(const Job& job, const Shard& shard, std::optional<UnitRange> units = {});
 
 std::optional<Problem> parse_problem(std::string_view text);
 std::optional<Record> parse_record(std::string_view text);

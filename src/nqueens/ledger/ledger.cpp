@@ -1,6 +1,7 @@
 #include "nqueens/ledger/ledger.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "nqueens/core/decimal.hpp"
 #include "nqueens/ledger/lines.hpp"
@@ -59,10 +60,16 @@ Problem read_header(LineScanner& lines, const std::string& name) {
 
 }  // namespace
 
-void Ledger::read(std::istream& in, const std::string& name, const std::stop_token& stop) try {
+Problem read_problem(std::istream& in, const std::string& name) {
+  LineScanner lines(in);
+  return read_header(lines, name);
+}
+
+void Ledger::read(std::istream& in, const std::string& name, const std::stop_token& stop,
+                  const OnRecord& on_record) try {
   LineScanner lines(in);
   adopt(read_header(lines, name), name);
-  read_body(lines, stop);
+  read_body(lines, stop, on_record);
 } catch (const std::ios_base::failure& failure) {
   refuse<support::FileFailure>("cannot read {}: {}", quote(name), failure.code().message());
 }
@@ -70,12 +77,12 @@ void Ledger::read(std::istream& in, const std::string& name, const std::stop_tok
 void Ledger::adopt(const Problem& problem, const std::string& name) {
   if (!has_problem()) {
     problem_ = problem;
-    slots_.resize(problem.units);
+    first_.resize(problem.units);
   } else if (problem != problem_) {
     refuse<BadFile>("{} holds another problem than {}: {}; merge the ledgers of one count only",
                     quote(name), quote(sources_.front().name), difference(problem, problem_));
   }
-  runs_.push_back({.text = "", .source = sources_.size()});
+  runs_.push_back({RunLine(), sources_.size()});
   sources_.push_back({.name = name});
 }
 
@@ -85,7 +92,7 @@ void Ledger::require(const Problem& wanted) const {
                     quote(sources_.front().name), difference(problem_, wanted));
 }
 
-void Ledger::read_body(LineScanner& lines, const std::stop_token& stop) {
+void Ledger::read_body(LineScanner& lines, const std::stop_token& stop, const OnRecord& on_record) {
   const Checksums checksums(problem_);
   Source& source = sources_.back();
   lines.set_patience(kLongestDamagedLine);
@@ -95,57 +102,96 @@ void Ledger::read_body(LineScanner& lines, const std::stop_token& stop) {
       refuse<BadFile>("{} line {} is longer than the limit of {}; delete that line",
                       quote(source.name), lines.number(),
                       support::format_bytes(kLongestDamagedLine));
-    if (take_line(checksums, lines)) continue;
+    if (take_line(checksums, lines, on_record)) continue;
     if (!lines.has_line_end()) {
       source.torn_at = lines.offset();
       return;  // the rest of it may be arriving, in a ledger that is being written
     }
     if (source.damaged++ < kFaultsNamed) source.damaged_lines.push_back(lines.number());
+    if (!lines.text().starts_with("unit ")) forget_run();  // it may have been a run line
   }
   source.lacks_line_end = !lines.has_line_end();
 }
 
-bool Ledger::take_line(const Checksums& checksums, const LineScanner& lines) {
+bool Ledger::take_line(const Checksums& checksums, const LineScanner& lines,
+                       const OnRecord& on_record) {
   const auto text = checksums.verify(lines.text());
-  // Ledgers joined end to end repeat the header.
-  if (!text)
-    return lines.text() == first_line() ||
-           Checksums().verify(lines.text()) == problem_text(problem_);
+  if (!text) {
+    // Ledgers joined end to end repeat the header.
+    const bool is_header =
+        lines.text() == first_line() || Checksums().verify(lines.text()) == problem_text(problem_);
+    if (is_header) forget_run();
+    return is_header;
+  }
   if (text->starts_with("run ")) {
-    add_run(*text);
+    add(RunLine(*text));
     return true;
   }
   const auto record = parse_record(*text);
   if (!record || record->unit >= problem_.units) return false;
-  add(*record, lines.number());
+  const Entry entry = add(*record, lines.number());
+  if (on_record) on_record(entry);
   return true;
 }
 
-void Ledger::add_run(std::string_view text) {
-  runs_.push_back({.text = std::string(text), .source = sources_.size() - 1});
+// A record under the wrong run line would confirm its own copy.
+void Ledger::forget_run() {
+  if (runs_.back().line.is_known()) add(RunLine());
 }
 
-void Ledger::add(const Record& record, std::uint64_t line) {
+void Ledger::add(const RunLine& line) {
+  if (const auto part = line.part()) parts_.emplace(line.text(), *part);
+  runs_.push_back({line, sources_.size() - 1});
+}
+
+Entry Ledger::add(const Record& record, std::uint64_t line) {
   const Entry entry{.subtotal = record.subtotal,
                     .unit = record.unit,
                     .seconds = static_cast<float>(record.seconds),
                     .run = static_cast<std::uint32_t>(runs_.size() - 1),
                     .line = static_cast<std::uint32_t>(line)};
-  if (const Entry* first = find(entry.unit)) {
-    if (first->subtotal != entry.subtotal) conflicts_.emplace(entry.unit, entry);
-    return;
+  const Entry* first = find(entry.unit);
+  if (first && first->subtotal != entry.subtotal) {
+    conflicts_.emplace(entry.unit, entry);
+  } else if (!has_copy_of(entry, line_of(entry))) {
+    if (!first) tally_.add(entry.record());
+    entries_.push_back(entry);
+    std::uint32_t& link = first ? next_[first_[entry.unit] - 1] : first_[entry.unit];
+    next_.push_back(std::exchange(link, static_cast<std::uint32_t>(entries_.size())));
   }
-  tally_.add(entry.record());
-  entries_.push_back(entry);
-  slots_[entry.unit] = static_cast<std::uint32_t>(entries_.size());
+  return entry;
 }
 
 const Entry* Ledger::find(Unit unit) const {
-  return unit < slots_.size() && slots_[unit] != 0 ? &entries_[slots_[unit] - 1] : nullptr;
+  return unit < first_.size() && first_[unit] != 0 ? &entries_[first_[unit] - 1] : nullptr;
+}
+
+std::vector<Entry> Ledger::records_of(Unit unit) const {
+  std::vector<Entry> records;
+  for (std::uint32_t link = find(unit) ? first_[unit] : 0; link != 0; link = next_[link - 1])
+    records.push_back(entries_[link - 1]);
+  for (auto [other, end] = conflicts_.equal_range(unit); other != end; ++other)
+    records.push_back(other->second);
+  return records;
+}
+
+// Where a run line is missing, the seconds tell: a copy keeps them.
+bool Ledger::has_copy_of(const Entry& entry, const RunLine& line) const {
+  return std::ranges::any_of(records_of(entry.unit), [&](const Entry& held) {
+    const bool are_known = line.is_known() && line_of(held).is_known();
+    return held.subtotal == entry.subtotal &&
+           (are_known ? line_of(held) == line : held.seconds == entry.seconds);
+  });
+}
+
+RunLine Ledger::last_run() const {
+  for (auto run = runs_.rbegin(); run != runs_.rend() && run->source + 1 == sources_.size(); ++run)
+    if (run->line.is_known()) return run->line;
+  return {};
 }
 
 std::string Ledger::place_of(const Entry& entry) const {
-  return fmt::format("{} line {}", quote(sources_[run_of(entry).source].name), entry.line);
+  return fmt::format("{} line {}", quote(sources_[runs_[entry.run].source].name), entry.line);
 }
 
 }  // namespace nqueens::ledger

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "support/error.hpp"
@@ -47,6 +48,14 @@ class DescriptorReader : public std::streambuf {
 
 }  // namespace
 
+bool is_locked(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool is_held = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return is_held;
+}
+
 LockedFile::LockedFile(std::string path) : path_(std::move(path)) {
   struct stat status{};
   if (path_ == "-" || path_.empty() ||
@@ -72,7 +81,11 @@ void LockedFile::create() {
 
 // Linux passes flock on to an NFS server.
 void LockedFile::lock() {
-  lacks_lock_ = flock(descriptor_, LOCK_EX | LOCK_NB) != 0;
+  // is_locked() holds it for a moment, and must not cost a run its start.
+  for (int tries = 25;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    lacks_lock_ = flock(descriptor_, LOCK_EX | LOCK_NB) != 0;
+    if (!lacks_lock_ || errno != EWOULDBLOCK || --tries == 0) break;
+  }
   if (lacks_lock_ && errno == EWOULDBLOCK) {
     close(std::exchange(descriptor_, -1));
     support::refuse<support::FileFailure>(

@@ -46,4 +46,7 @@ class LockedFile {
   bool lacks_lock_ = false;
 };
 
+// Whether a LockedFile holds it now, as far as this machine can see.
+bool is_locked(const std::string& path);
+
 }  // namespace nqueens::ledger

@@ -28,15 +28,38 @@ Writer::Writer(const std::string& path, Warn warn, const std::stop_token& stop)
   file_->read_into(ledger_, stop);
 }
 
-void Writer::start(const Problem& problem, const std::string& run) {
+void Writer::run(const Problem& problem, const RunLine& line, const Task& work,
+                 const std::stop_token& stop) {
+  std::stop_source halt;
+  const auto request_halt = [&halt] { halt.request_stop(); };
+  const std::stop_callback on_stop(stop, request_halt);
+  const std::stop_callback on_failure(failed_.get_token(), request_halt);
+  // Without work a finished ledger stays as it is, but that of an empty shard says whose it is.
+  const bool is_news = line.share().is_partial() && line.share() != ledger_.last_run().share();
+  start(problem, work || is_news ? line : RunLine());
+  if (work) work(halt.get_token());
+  scribe_.request_stop();
+  scribe_.join();
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void Writer::start(const Problem& problem, const RunLine& line) {
   file_->prepare(problem, ledger_, warn_);
   if (!ledger_.has_problem()) ledger_.adopt(problem, path_);
   checksums_ = Checksums(problem);
-  if (!run.empty()) {
-    ledger_.add_run(run);
-    queued_ = run_line_ = checksums_.sign(run);
+  line_ = line;
+  if (line.is_known()) {
+    ledger_.add(line);
+    queued_ = checksums_.sign(line.text());
   }
   scribe_ = support::start_thread([this](const std::stop_token& stop) { write_until(stop); });
+}
+
+void Writer::add(const PartRecord& part) {
+  const RunLine line = line_.with(part);
+  const std::scoped_lock lock(mutex_);
+  ledger_.add(line);
+  queued_ += checksums_.sign(line.text());
 }
 
 void Writer::add(const Record& record) {
@@ -84,7 +107,7 @@ void Writer::restore() {
     } catch (const std::exception& obstacle) {
       rescue(obstacle);
     }
-    queued_ = run_line_;
+    queued_ = line_.is_known() ? checksums_.sign(line_.text()) : "";
   }
   if (warn_)
     warn_(fmt::format("{} was removed or changed during the run, and holds every record again",
@@ -110,12 +133,6 @@ void Writer::rescue(const std::exception& obstacle) const {
   support::refuse<support::FileFailure>(
       "{} was removed or changed during the run, and cannot be restored ({}); {}", quote(path_),
       obstacle.what(), outcome);
-}
-
-void Writer::finish() {
-  scribe_.request_stop();
-  scribe_.join();
-  if (failure_) std::rethrow_exception(failure_);
 }
 
 }  // namespace nqueens::ledger

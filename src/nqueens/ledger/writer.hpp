@@ -20,26 +20,27 @@ class Writer {
   // Locks and reads the file, if there is one. Changes nothing. Throws Stopped.
   explicit Writer(const std::string& path, Warn warn = {}, const std::stop_token& stop = {});
 
-  // What the file held, and the records added since. Not between start() and finish().
+  // What the file held, and the records added since. Not during run().
   const Ledger& ledger() const { return ledger_; }
 
-  // Refuses a file that holds another problem. `run` is the text of the run's line, if it has work.
-  void start(const Problem& problem, const std::string& run = "");
+  // Calls `work`, if there is any, with a token that also stops it once a write has failed. Returns
+  // when all that it added is on the disk. Refuses a file that holds another problem.
+  using Task = std::function<void(const std::stop_token&)>;
+  void run(const Problem& problem, const RunLine& line, const Task& work,
+           const std::stop_token& stop = {});
 
+  // From any thread of the work.
   void add(const Record& record);
-
-  // Asks for a stop once a write has failed: more work could not be kept.
-  std::stop_token failure_token() const { return failed_.get_token(); }
-
-  // Returns when all is on the disk. Throws the failure of any write.
-  void finish();
+  void add(const PartRecord& part);
 
  private:
+  void start(const Problem& problem, const RunLine& line);
   void write_until(const std::stop_token& stop);
   void restore();
   [[noreturn]] void rescue(const std::exception& obstacle) const;
 
-  std::string path_, run_line_;
+  std::string path_;
+  RunLine line_;
   Warn warn_;
   std::optional<File> file_;
   Checksums checksums_;

@@ -1,86 +1,200 @@
 #include "nqueens/operations/audit.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
+#include <mutex>
 #include <random>
 
+#include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/solvers.hpp"
+#include "nqueens/run/lottery.hpp"
+#include "nqueens/run/progress_meter.hpp"
+#include "nqueens/run/schedule.hpp"
 
 namespace nqueens {
 namespace {
 
 using ledger::Entry;
 using ledger::Ledger;
+using ledger::PartRecord;
+using support::refuse;
 
-constexpr int kSmallestTrial = 10, kLargestTrial = 32;
-constexpr Unit kTrialUnits = 3;
-constexpr double kTrialSeconds = 0.02;
-
-double mean_cost(const Plan& plan) {
-  double cost = 0;
-  for (Unit unit = 0; unit < plan.units(); ++unit) cost += plan.cost(unit);
-  return cost / plan.units();
-}
-
-// The time of an average unit, from the start of a run on one thread.
-double mean_count_seconds(const Plan& plan, const std::stop_token& stop) {
-  const std::vector<Unit> order = schedule(plan, all_units(plan), 0);
-  const UnitSource next = each_of(order);
-  double seconds = 0, cost = 0;
-  const auto source = [&] { return seconds < kTrialSeconds ? next() : std::nullopt; };
-  const auto sink = [&](const Record& record) {
-    seconds += record.seconds;
-    cost += plan.cost(record.unit);
-  };
-  run_units(plan, 1, source, sink, stop);
-  return seconds / cost * mean_cost(plan);
-}
-
-double mean_recount_seconds(const Plan& plan, const std::stop_token& stop) {
-  std::vector<Unit> units(kTrialUnits);
-  for (Unit i = 0; i < kTrialUnits; ++i) units[i] = plan.units() * (i + 1) / (kTrialUnits + 1);
-  Tally tally;
-  const auto sink = [&tally](const Record& record) { tally.add(record); };
-  run_units(plan, 1, each_of(units), sink, stop, Method::kRecount);
-  return tally.core_seconds / kTrialUnits;
-}
-
-// The time of recount over that of count, on the largest open board where a trial stays short.
-double slowdown(const Job& job, const std::stop_token& stop) {
-  const int largest = std::clamp(job.board.size(), kSmallestTrial, kLargestTrial);
-  for (int size = kSmallestTrial;; ++size) {
-    const auto plan = job.solver->make_plan(Board(size), job.isa);
-    const double plain = mean_recount_seconds(*plan, stop);
-    if (plain < kTrialSeconds && size < largest && !stop.stop_requested()) continue;
-    const double fast = mean_count_seconds(*plan, stop);
-    return stop.stop_requested() ? 1 : plain / fast;
-  }
-}
-
-// The time of an average unit by the ledger, times how much slower the plain method proves.
-// A unit's own seconds would mislead: what a solver's pruning makes cheap, a plain method need not.
-double expected_seconds(const Ledger& ledger, const Job& job, std::size_t units,
-                        const std::stop_token& stop) {
-  if (units == 0) return 0;
-  double recorded_cost = 0;
-  for (const Entry& entry : ledger.entries()) recorded_cost += job.plan->cost(entry.unit);
-  const double unit_seconds = ledger.tally().core_seconds / recorded_cost * mean_cost(*job.plan);
-  const double rounds = std::max(1.0, static_cast<double>(units) / job.threads);
-  return rounds * unit_seconds * slowdown(job, stop);
-}
-
-void require_records(const Ledger& ledger, const std::set<Unit>& units) {
-  const std::string name = support::quote(ledger.sources().front().name);
+void check_options(const Ledger& ledger, const AuditOptions& options) {
+  const std::string& path = ledger.sources().front().name;
+  const std::string name = support::quote(path);
   const Unit planned = ledger.problem().units;
-  if (!units.empty() && *units.rbegin() >= planned)
-    support::refuse("there is no unit {}: the plan of {} has {} units, numbered from 0",
-                    *units.rbegin(), name, planned);
-  for (const Unit unit : units)
+  if (options.shard.index >= options.shard.count || (options.shard.count > 1 && !options.ledger))
+    refuse("a shard needs a ledger, and an index below the number of shards");
+  if (std::error_code absent;
+      options.ledger && std::filesystem::equivalent(*options.ledger, path, absent))
+    refuse("an audit keeps its results apart from {}; name another file", name);
+  if (!options.units.empty() && *options.units.rbegin() >= planned)
+    refuse("there is no unit {}: the plan of {} has {} units, numbered from 0",
+           *options.units.rbegin(), name, planned);
+  if (options.method == AuditMethod::kParts) return;
+  for (const Unit unit : options.units)
     if (!ledger.find(unit))
-      support::refuse<NotRecorded>("{} has no record of unit {} yet; 'count' computes it", name,
-                                   unit);
+      refuse<NotRecorded>("{} has no record of unit {} yet; 'count' computes it", name, unit);
   if (ledger.entries().empty() && planned > 0)
-    support::refuse<NotRecorded>("{} has no records yet, so there is nothing to audit", name);
+    refuse<NotRecorded>("{} has no records yet, so there is nothing to audit", name);
 }
+
+class Audit {
+ public:
+  Audit(const Ledger& ledger, const Job& job, const AuditOptions& options, AuditReport& report)
+      : ledger_(ledger), job_(job), options_(options), report_(report) {
+    if (options.ledger) writer_.emplace(*options.ledger, options.on_warning, stop_);
+    if (kept().has_problem()) kept().require(ledger.problem());
+    if (options.units.empty() || options.method == AuditMethod::kParts) report.seed = choose_seed();
+  }
+
+  void recount_units() {
+    const bool is_plain = options_.method == AuditMethod::kPlain;
+    std::vector<Unit> missing = chosen_units();
+    report_.chosen = missing.size();
+    std::map<Unit, double> costs;
+    for (const Unit unit : missing) {
+      poll(stop_);
+      costs[unit] = is_plain ? plan_.recount_cost(unit) : plan_.cost(unit);
+    }
+    ProgressMeter meter([&costs](Unit unit) { return costs[unit]; }, missing);
+    std::erase_if(missing, [&](Unit unit) {
+      const std::optional<Record> record = kept_recount(unit);
+      if (record) {
+        compare(*record);
+        meter.finish(unit);
+      }
+      return record.has_value();
+    });
+    meter.report_to(options_.counting.on_progress);
+
+    const auto take = [&](const Record& record) {
+      if (writer_) writer_->add(record);
+      compare(record);
+      meter.finish(record.unit);
+    };
+    const std::vector<Unit> order = schedule(plan_, missing, job_.threads);
+    work(meter.progress().fraction, [&](const std::stop_token& stop) {
+      run_units(plan_, job_.threads, each_of(order), take, stop, meter.advance_sink(),
+                is_plain ? Method::kRecount : Method::kCount);
+    });
+  }
+
+  void check_parts() {
+    if (plan_.units() == 0) return work(1, {});
+    const auto sample = static_cast<Unit>(std::min<std::uint64_t>(options_.sample, kMaxUnits));
+    std::vector<Unit> missing = units_of({options_.shard}, sample);
+    report_.chosen = missing.size();
+    std::set<std::uint64_t> done;
+    for (const auto& [line, part] : kept().parts())
+      if (part.seed == report_.seed && std::ranges::binary_search(missing, part.index) &&
+          (options_.units.empty() || options_.units.contains(part.unit)) &&
+          (done.insert(part.index).second || part.differs()))
+        compare(part);
+    std::erase_if(missing, [&done](Unit index) { return done.contains(index); });
+
+    const Lottery lottery(plan_, stop_);
+    const UnitSource next_index = each_of(missing);
+    std::mutex mutex;
+    const auto check_some = [&](const std::stop_token& stop) {
+      for (std::unique_lock lock(mutex); const auto index = next_index();) {
+        lock.unlock();
+        poll(stop);
+        const PartRecord part = check_part(lottery, *index, stop);
+        lock.lock();
+        if (writer_) writer_->add(part);
+        compare(part);
+        if (const auto& tell = options_.counting.on_progress)
+          tell({share_checked(), report_.checked.units_done, report_.chosen});
+      }
+    };
+    work(share_checked(),
+         [&](const std::stop_token& stop) { run_on_each_thread(job_.threads, check_some, stop); });
+  }
+
+ private:
+  const Ledger& kept() const { return writer_ ? writer_->ledger() : nothing_; }
+
+  double share_checked() const {
+    return report_.checked.units_done / std::max(1.0, static_cast<double>(report_.chosen));
+  }
+
+  std::uint64_t choose_seed() const {
+    if (options_.seed) return *options_.seed;
+    for (auto run = kept().runs().rbegin(); run != kept().runs().rend(); ++run)
+      if (const auto seed = run->line.number("seed"); seed && run->line.method() == method_)
+        return *seed;
+    return options_.shard.count > 1 ? 0 : std::random_device()();
+  }
+
+  // Shards are dealt by place in the sample, so that they come out even however small it is.
+  std::vector<Unit> chosen_units() const {
+    const std::vector<Unit> all =
+        report_.seed ? sample_units(ledger_, options_.sample, *report_.seed) : named_units_;
+    std::vector<Unit> share = units_of({options_.shard}, static_cast<Unit>(all.size()));
+    for (Unit& place : share) place = all[place];
+    return share;
+  }
+
+  // Of several, one that differs from the audited ledger.
+  std::optional<Record> kept_recount(Unit unit) const {
+    std::optional<Record> found;
+    for (const Entry& entry : kept().records_of(unit))
+      if (kept().line_of(entry).method() == method_ &&
+          (!found || entry.subtotal != ledger_.find(unit)->subtotal))
+        found = entry.record();
+    return found;
+  }
+
+  PartRecord check_part(const Lottery& lottery, Unit index, const std::stop_token& stop) const {
+    const std::uint64_t seed = *report_.seed;
+    std::seed_seq seeds{seed, seed >> 32, std::uint64_t{index}};
+    std::mt19937_64 random(seeds);
+    const Unit unit =
+        named_units_.empty() ? lottery.pick(random) : named_units_[index % named_units_.size()];
+    const support::Stopwatch clock;
+    return {seed, index, unit, plan_.spot_check(unit, random(), stop), clock.seconds()};
+  }
+
+  void compare(const Record& record) {
+    Finding finding{record.unit, record.subtotal, ledger_.records_of(record.unit)};
+    std::erase_if(finding.wrong, [&](const Entry& own) { return own.subtotal == record.subtotal; });
+    report_.checked.add(record);
+    if (!finding.wrong.empty()) report_.differing.insert(record.unit);
+    if (options_.on_finding) options_.on_finding(finding);
+  }
+
+  void compare(const PartRecord& part) {
+    report_.checked.add({part.sums.plain, part.unit, part.seconds});
+    if (part.differs()) report_.differing.insert(part.unit);
+    if (options_.on_part) options_.on_part(part);
+  }
+
+  void work(double share_done, const ledger::Writer::Task& task) {
+    if (options_.on_start) options_.on_start(report_, share_done);
+    const bool has_work = report_.checked.units_done < report_.chosen;
+    if (writer_) {
+      auto line = ledger::RunLine::start(method_, job_, {options_.shard});
+      if (report_.seed) line.add("seed", *report_.seed);
+      line.add("chosen", report_.chosen);
+      writer_->run(ledger_.problem(), line, has_work ? task : nullptr, stop_);
+    } else if (has_work) {
+      task(stop_);
+    }
+  }
+
+  const Ledger& ledger_;
+  const Job& job_;
+  const AuditOptions& options_;
+  AuditReport& report_;
+  const Plan& plan_ = *job_.plan;
+  const std::stop_token& stop_ = options_.counting.stop;
+  const std::string_view method_ = name_of(options_.method);
+  const std::vector<Unit> named_units_{options_.units.begin(), options_.units.end()};
+  const Ledger nothing_;
+  std::optional<ledger::Writer> writer_;
+};
 
 }  // namespace
 
@@ -99,46 +213,21 @@ std::vector<Unit> sample_units(const Ledger& ledger, std::uint64_t size, std::ui
 }
 
 AuditReport audit(const Ledger& ledger, const AuditOptions& options) {
-  const CountOptions& counting = options.counting;
-  const Job job = job_for(ledger.problem(), ledger.sources().front().name, counting);
-  require_memory_to_recount(job, counting.memory);
-  require_records(ledger, options.units);
+  const Job job = job_for(ledger.problem(), ledger.sources().front().name, options.counting);
+  if (options.method == AuditMethod::kPlain)
+    require_memory_to_recount(job, options.counting.memory);
+  if (options.method == AuditMethod::kReplay) job.plan->change_route();
+  check_options(ledger, options);
   AuditReport report;
   report.total = judge_total(ledger);
   report.setting = setting_of(job);
-
-  std::vector units(options.units.begin(), options.units.end());
-  if (units.empty()) {
-    report.seed = options.seed ? *options.seed : std::random_device()();
-    units = sample_units(ledger, options.sample, *report.seed);
+  try {
+    Audit audit(ledger, job, options, report);
+    options.method == AuditMethod::kParts ? audit.check_parts() : audit.recount_units();
+    report.is_complete = report.checked.units_done >= report.chosen;
+  } catch (const Stopped&) {
+    report.is_complete = false;
   }
-  report.units_chosen = units.size();
-  if (options.forecast)
-    report.expected_seconds = expected_seconds(ledger, job, units.size(), counting.stop);
-  if (options.on_start) options.on_start(report);
-
-  ProgressMeter meter(*job.plan, units);
-  const auto compare = [&](const Record& record) {
-    Finding finding{.unit = record.unit, .recounted = record.subtotal};
-    const auto check = [&](const Entry& entry) {
-      if (entry.subtotal != record.subtotal) finding.wrong.push_back(entry);
-    };
-    check(*ledger.find(record.unit));
-    for (auto [other, end] = ledger.conflicts().equal_range(record.unit); other != end; ++other)
-      check(other->second);
-
-    report.checked.add(record);
-    if (!finding.wrong.empty()) report.differing.push_back(record.unit);
-    if (options.on_finding) options.on_finding(finding);
-    meter.add(record.unit, counting.on_progress);
-  };
-  const std::vector<Unit> order = schedule(*job.plan, units, job.threads);
-  run_units(*job.plan, job.threads, each_of(order), compare, counting.stop, Method::kRecount);
-
-  std::ranges::sort(report.differing);
-  if (report.checked.units_done == units.size()) report.outcome = Outcome::kDone;
-  if (!report.differing.empty() || report.total.outcome() == Outcome::kFailed)
-    report.outcome = Outcome::kFailed;
   return report;
 }
 

@@ -1,11 +1,25 @@
-// Checks a ledger's records by Plan::recount, which shares no kernel with the solver.
+// Checks a ledger's work. Each method is for its own kind of fault: see docs/checking.md.
 #pragma once
 
+#include <array>
 #include <set>
 
+#include "nqueens/ledger/file.hpp"
 #include "nqueens/operations/total.hpp"
 
 namespace nqueens {
+
+enum class AuditMethod {
+  kPlain,   // whole units by Plan::recount, which shares no kernel with the solver
+  kReplay,  // whole units by the kernels, after Plan::change_route
+  kParts,   // Plan::spot_check, on units of the whole plan. It reads no record
+};
+
+constexpr std::array<std::string_view, 3> kAuditMethodNames = {"plain", "replay", "parts"};
+
+constexpr std::string_view name_of(AuditMethod method) {
+  return kAuditMethodNames[static_cast<int>(method)];
+}
 
 // The ledger has no record yet of a unit to audit.
 struct NotRecorded : std::invalid_argument {
@@ -18,26 +32,38 @@ struct Finding {
   std::vector<ledger::Entry> wrong = {};  // its records that say otherwise
 };
 
+// Its items are units, or for kParts spot checks. It covers those that earlier runs kept, too.
 struct AuditReport {
-  Outcome outcome = Outcome::kIncomplete;
   Total total;  // of the whole ledger
   Setting setting;
   std::optional<std::uint64_t> seed;  // of a sample
-  std::size_t units_chosen = 0;
-  double expected_seconds = 0;
-  Tally checked;  // by the recounted subtotals
-  std::vector<Unit> differing;
+  std::size_t chosen = 0;             // items in this shard
+  Tally checked;                      // items, by their recounts
+  std::set<Unit> differing;
+  bool is_complete = false;
+
+  Outcome outcome() const {
+    if (!differing.empty() || total.outcome() == Outcome::kFailed) return Outcome::kFailed;
+    return is_complete ? Outcome::kDone : Outcome::kIncomplete;
+  }
 };
 
 struct AuditOptions {
-  CountOptions counting = {};  // the solver is the ledger's
-  std::set<Unit> units = {};   // or else a sample of the recorded ones
-  std::uint64_t sample = 3;
-  // By default a fresh one: a second audit covers more, and a forger cannot know the sample.
+  CountOptions counting = {};  // the solver and plan are the ledger's
+  AuditMethod method = AuditMethod::kPlain;
+  std::set<Unit> units = {};  // these, in place of a sample; for kParts, what it draws from
+  std::uint64_t sample = 3;   // items
+  // By default that of the audit that it resumes, or else 0 for a shard, since shards must agree.
+  // Else a fresh one: a second audit covers more, and a forger cannot know the sample.
   std::optional<std::uint64_t> seed = {};
-  bool forecast = false;  // whether to find the expected seconds, which takes a moment
-  std::function<void(const AuditReport&)> on_start = {};
-  std::function<void(const Finding&)> on_finding = {};  // never two calls at once
+  std::optional<std::string> ledger = {};  // of its own, to keep its results in and resume from
+  Shard shard = {};                        // of the items
+
+  // Never two calls at once. The first gets the share of the work that earlier runs have done.
+  std::function<void(const AuditReport&, double)> on_start = {};
+  std::function<void(const Finding&)> on_finding = {};
+  std::function<void(const ledger::PartRecord&)> on_part = {};
+  ledger::Warn on_warning = {};
 };
 
 AuditReport audit(const ledger::Ledger& ledger, const AuditOptions& options);

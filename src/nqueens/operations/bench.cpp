@@ -54,9 +54,9 @@ void run_rounds(const Board& board, const BenchOptions& options, std::vector<Tim
   std::optional<Count> agreed;
   for (int round = 0; round <= options.repeat; ++round) {
     for (Timing& timing : timings) {
-      const auto& [solver, isa, threads] = timing.setting;
+      const auto& [solver, isa, threads, plan] = timing.setting;
       const CountResult result = count_on(
-          this_process, board, {solver, isa, threads, 0, options.stop, tell}, options.table);
+          this_process, board, {solver, isa, threads, 0, options.stop, tell, plan}, options.table);
       if (!result.count) throw Stopped();
       ++runs;
       if (round > 0) timing.runs.push_back(result.seconds);

@@ -84,7 +84,7 @@ void profile_reference(const Board& board, const CountOptions& options,
 CountInParts count_by_column(const Board& board, const CountOptions& options) {
   if (board.size() == 0) return {count(board, options), {}};
   const support::Stopwatch clock;
-  const Solver& solver = choose_solver(options.solver, board);
+  const Solver& solver = choose_solver(options.solver, board, solvers(), options.plan);
   CountInParts result{start_result(solver, options), std::vector<Count>(board.size())};
 
   const Prefixes first_queens = Prefixes::root().one_row_deeper(board);

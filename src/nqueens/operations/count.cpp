@@ -3,6 +3,7 @@
 #include "nqueens/known.hpp"
 #include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/breakdown.hpp"
+#include "nqueens/run/progress_meter.hpp"
 #include "support/format.hpp"
 #include "support/stopwatch.hpp"
 
@@ -16,25 +17,22 @@ Job job_to_record(const ledger::Ledger& held, const Board& board, const CountReq
   ledger::Problem wanted = held.problem();
   wanted.board = board;
   if (request.options.solver != "auto") wanted.solver = request.options.solver;
+  if (request.options.plan != 0) wanted.plan_version = request.options.plan;
   held.require(wanted);
   return job_for(wanted, *request.ledger, request.options, request.solvers);
 }
 
-std::vector<Unit> share_of(const Job& job, const CountRequest& request) {
+std::vector<Unit> units_to_count(const Job& job, const Share& share) {
   const Unit all = job.plan->units();
-  std::vector<Unit> share = units_of(request.shard, all);
-  if (!request.units) return share;
-  const UnitRange range = *request.units;
-  if (range.last >= all)
+  if (share.range && share.range->last >= all)
     refuse("there is no unit {}: the solver {} cuts this board into {}, numbered from 0",
-           range.last, job.solver->name, support::format_quantity(all, "unit"));
-  std::erase_if(share, [range](Unit unit) { return unit < range.first || unit > range.last; });
-  return share;
+           share.range->last, job.solver->name, support::format_quantity(all, "unit"));
+  return units_of(share, all);
 }
 
-// Counts the units of the share that the ledger lacks, unless it holds a conflict. Returns whether
-// it has them all. Throws Stopped while it reads.
-bool count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
+// Counts the units of the share that the ledger lacks, unless it holds a conflict. Throws Stopped
+// while it reads.
+void count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
                        CountReport& report) {
   const CountOptions& options = request.options;
   ledger::Writer writer(*request.ledger, request.on_warning, options.stop);
@@ -42,31 +40,32 @@ bool count_into_ledger(const Board& board, const CountRequest& request, Executor
   const Job job = job_to_record(held, board, request);
   report.setting = setting_of(job);
 
-  std::vector<Unit> missing = share_of(job, request);
+  std::vector<Unit> missing = units_to_count(job, request.share);
+  report.share.units = static_cast<Unit>(missing.size());
   ProgressMeter meter(*job.plan, missing);
+  const auto credit = [&](const Record& record) {
+    report.share.tally.add(record);
+    meter.finish(record.unit);
+  };
   for (const Unit unit : missing)
-    if (held.find(unit)) meter.add(unit);
+    if (const ledger::Entry* entry = held.find(unit)) credit(entry->record());
   std::erase_if(missing, [&held](Unit unit) { return held.find(unit) != nullptr; });
-  if (request.on_resume) request.on_resume(held, meter.progress());
+  if (request.on_resume) request.on_resume(held, report.share, meter.progress().fraction);
+  meter.report_to(options.on_progress);
 
-  if (held.conflicts().empty()) {
-    std::stop_source halt;
-    const auto request_halt = [&halt] { halt.request_stop(); };
-    const std::stop_callback on_stop(options.stop, request_halt);
-    const std::stop_callback on_failure(writer.failure_token(), request_halt);
-    const auto keep = [&](const Record& record) {
-      writer.add(record);
-      meter.add(record.unit, options.on_progress);
-    };
-    writer.start(ledger::problem_of(job),
-                 missing.empty() ? "" : ledger::run_text(job, request.shard, request.units));
-    if (!missing.empty())
-      report.setting.threads = executor.run(job, missing, keep, halt.get_token());
-    writer.finish();
-  }
+  const auto keep = [&](const Record& record) {
+    writer.add(record);
+    credit(record);
+  };
+  const ledger::Writer::Task work = [&](const std::stop_token& stop) {
+    report.setting.threads = executor.run(job, missing, keep, stop, meter.advance_sink());
+  };
+  auto line = ledger::RunLine::start(ledger::kCounting, job, request.share);
+  if (executor.processes() > 1) line.add("ranks", executor.processes());
+  if (held.conflicts().empty())
+    writer.run(ledger::problem_of(job), line, missing.empty() ? nullptr : work, options.stop);
   report.total = judge_total(held);
   report.ledger = held.coverage();
-  return meter.progress().units_done == meter.progress().units_total;
 }
 
 // Parts of the count give its total too, and if there are two kinds they must agree.
@@ -87,7 +86,9 @@ void count_in_memory(const Board& board, const CountRequest& request, Executor& 
     report.profile = std::move(parts);
   }
   if (!result) result = count_on(executor, board, request.options, request.solvers);
-  report.setting = {result->solver, result->isa, result->threads};
+  const Solver& solver =
+      choose_solver(result->solver, board, request.solvers, request.options.plan);
+  report.setting = {result->solver, result->isa, result->threads, solver.plan_version};
   report.total =
       judge_total(board, result->partial_count, result->count.has_value(), contradiction);
 }
@@ -110,15 +111,27 @@ void count_classes(const Board& board, const CountOptions& options, CountReport&
 
 }  // namespace
 
+std::optional<Board> board_of_ledger(const std::string& path) {
+  const ledger::File file(path);
+  std::optional<Board> board;
+  if (file.exists())
+    file.read([&](std::istream& content) { board = ledger::read_problem(content, path).board; });
+  return board;
+}
+
 void check_request(const Board& board, const CountRequest& request) {
-  const Solver& solver = choose_solver(request.options.solver, board, request.solvers);
-  if (request.shard.index >= request.shard.count || (request.shard.count > 1 && !request.ledger))
+  const CountOptions& options = request.options;
+  const Solver& solver =
+      choose_solver(request.profile ? choose_profile_solver(options.solver) : options.solver, board,
+                    request.solvers, options.plan);
+  const auto& [shard, range] = request.share;
+  if (shard.index >= shard.count || (shard.count > 1 && !request.ledger))
     refuse("a shard needs a ledger, and an index below the number of shards");
-  if (request.units && (request.units->first > request.units->last || !request.ledger))
+  if (range && (range->first > range->last || !request.ledger))
     refuse("a range of units needs a ledger, and must rise");
-  if (request.unique && request.is_partial())
+  if (request.unique && request.share.is_partial())
     refuse("unique solutions need the whole total, not {}; count them on the merged ledger",
-           request.units ? "some units" : "a shard");
+           range ? "some units" : "a shard");
   if (request.unique && !board.is_open())
     refuse("unique solutions need an open board, since constraints break its symmetry");
   if (request.ledger && (request.by_column || request.profile))
@@ -126,7 +139,6 @@ void check_request(const Board& board, const CountRequest& request) {
            request.by_column ? "counts by column" : "profile");
   if (request.ledger && solver.plan_version == 0)
     refuse("the solver {} keeps no ledger; choose another", solver.name);
-  if (request.profile) choose_profile_solver(request.options.solver);
 }
 
 CountReport count_board(const Board& board, const CountRequest& request, Executor& executor) {
@@ -135,7 +147,7 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
   CountReport report;
   try {
     if (request.ledger)
-      report.share_complete = count_into_ledger(board, request, executor, report);
+      count_into_ledger(board, request, executor, report);
     else
       count_in_memory(board, request, executor, report);
     if (request.unique && report.total.outcome() == Outcome::kDone)
@@ -149,7 +161,8 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
     report.symmetric.reset();
     report.by_column = report.profile = std::nullopt;
   }
-  if (report.outcome == Outcome::kIncomplete && report.share_complete && request.is_partial())
+  if (report.outcome == Outcome::kIncomplete && request.share.is_partial() && report.ledger &&
+      report.share.is_complete())
     report.outcome = Outcome::kDone;
   report.seconds = clock.seconds();
   return report;
@@ -162,11 +175,12 @@ CountResult count_on(Executor& executor, const Board& board, const CountOptions&
   const std::vector<Unit> units = all_units(*job.plan);
   Tally tally;
   ProgressMeter meter(*job.plan, units);
+  meter.report_to(options.on_progress);
   const auto add = [&](const Record& record) {
     tally.add(record);
-    meter.add(record.unit, options.on_progress);
+    meter.finish(record.unit);
   };
-  const int threads = executor.run(job, units, add, options.stop);
+  const int threads = executor.run(job, units, add, options.stop, meter.advance_sink());
   return {.count = tally.units_done == units.size() ? std::optional(tally.sum) : std::nullopt,
           .partial_count = tally.sum,
           .solver = std::string(job.solver->name),

@@ -9,18 +9,14 @@
 namespace nqueens {
 
 struct CountRequest {
-  CountOptions options = {};  // with a ledger, the solver "auto" is the ledger's
+  CountOptions options = {};  // with a ledger, the solver "auto" and plan 0 are the ledger's
   bool unique = false, by_column = false, profile = false;
   std::optional<std::string> ledger = {};
-  // Together they make this run's share of the units. Either needs a ledger.
-  Shard shard = {};
-  std::optional<UnitRange> units = {};
-  // Gets what the ledger held, and how far that brings the share, before any work.
-  std::function<void(const ledger::Ledger&, const Progress&)> on_resume = {};
+  Share share = {};  // a partial one needs a ledger
+  // Gets what the ledger held, how much of that is of the share, and its part of the share's work.
+  std::function<void(const ledger::Ledger&, const ledger::Coverage&, double)> on_resume = {};
   ledger::Warn on_warning = {};
   SolverTable solvers = nqueens::solvers();
-
-  bool is_partial() const { return shard.count > 1 || units; }
 };
 
 struct CountReport {
@@ -29,13 +25,16 @@ struct CountReport {
   Setting setting;
   double seconds = 0;
   std::optional<ledger::Coverage> ledger;  // empty also if a stop came while it was being read
-  bool share_complete = false;             // the ledger holds every unit of the share
+  ledger::Coverage share;                  // with a ledger
 
   // Each is there if it was asked for, and the total is a count.
   std::optional<Count> unique;
   std::optional<SymmetricCounts> symmetric;
   std::optional<std::vector<Count>> by_column, profile;
 };
+
+// The board that a ledger is for. Nothing if there is no such file.
+std::optional<Board> board_of_ledger(const std::string& path);
 
 // Refuses what does not fit together or suit the board. count_board() does that too.
 void check_request(const Board& board, const CountRequest& request);

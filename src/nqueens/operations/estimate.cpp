@@ -3,10 +3,13 @@
 #include "nqueens/operations/estimate.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <random>
 
 #include "nqueens/operations/solvers.hpp"
+#include "nqueens/run/lottery.hpp"
+#include "nqueens/run/share.hpp"
 #include "support/machine.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"
@@ -18,29 +21,17 @@ constexpr std::size_t kFewestDraws = 2;
 constexpr std::size_t kMostDraws = 50'000;  // a small board is known well enough by then
 constexpr double kDrawsPerThread = 64;      // if each takes all the time that it is offered
 
-// Picks units in proportion to their costs.
-class Lottery {
- public:
-  Lottery(const Plan& plan, const std::stop_token& stop) : plan_(plan), cost_up_to_(plan.units()) {
-    double sum = 0;
-    for (Unit unit = 0; unit < cost_up_to_.size(); ++unit) {
-      poll(stop);
-      cost_up_to_[unit] = sum += plan.cost(unit);
-    }
-  }
+// Lets a shard be a little larger than the rest, or a node a little slower.
+constexpr double kJobMargin = 1.25;
 
-  Draw pick(std::mt19937_64& random) const {
-    const double total = cost_up_to_.back();
-    const double ticket = total * static_cast<double>(random() >> 11) * 0x1p-53;
-    const auto winner = std::upper_bound(cost_up_to_.begin(), cost_up_to_.end() - 1, ticket);
-    const auto unit = static_cast<Unit>(winner - cost_up_to_.begin());
-    return {unit, plan_.cost(unit) / total, {}};
-  }
-
- private:
-  const Plan& plan_;
-  std::vector<double> cost_up_to_;
-};
+// Work waits to be recorded until its unit ends, and the threads take a unit's parts side by side.
+// A stop meets a unit in proportion to its cost, as a draw does, and on average halfway.
+double cost_lost_in_a_stop(const Plan& plan, const std::vector<Draw>& draws, int threads) {
+  double lost = 0;
+  for (const Draw& draw : draws)
+    lost += plan.cost(draw.unit) * (1 + (threads - 1.0) / plan.parts(draw.unit)) / 2;
+  return lost / static_cast<double>(draws.size());
+}
 
 }  // namespace
 
@@ -63,7 +54,8 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
       const double next_end = clock.seconds() + own_clock.seconds() / std::max(own_draws, 1);
       if (started >= kFewestDraws && next_end > options.seconds) return;
       ++started;
-      Draw draw = lottery.pick(random);
+      const Unit unit = lottery.pick(random);
+      Draw draw{unit, plan.cost(unit) / lottery.total_cost(), {}};
       const std::uint64_t seed = random();
       lock.unlock();
       poll(options.stop);
@@ -79,36 +71,62 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
 }
 
 Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options) {
-  std::vector<double> seconds, counts;
-  for (const Draw& draw : draw_units(plan, options)) {
-    seconds.push_back(draw.sample.seconds / draw.chance);
-    counts.push_back(draw.sample.count / draw.chance);
+  if (plan.units() == 0) return {};  // there is nothing to be unsure of
+  const std::vector<Draw> draws = draw_units(plan, options);
+  const auto whole = [&draws](double Sample::* field) {
+    std::vector<double> scaled;
+    scaled.reserve(draws.size());
+    for (const Draw& draw : draws) scaled.push_back(draw.sample.*field / draw.chance);
+    return mean_of(scaled);
+  };
+  const Interval time = whole(&Sample::seconds);
+  double total_cost = 0, highest_cost = 0;
+  Unit costliest = 0;
+  for (Unit unit = 0; unit < plan.units(); ++unit) {
+    poll(options.stop);
+    const double cost = plan.cost(unit);
+    total_cost += cost;
+    if (cost > highest_cost) std::tie(highest_cost, costliest) = std::pair(cost, unit);
   }
-  // Without units there is nothing to be unsure of.
-  const Interval time = plan.units() ? mean_of(seconds) : Interval{};
-  return {.core_seconds = time,
-          .wall_seconds = {time.value / threads, time.low / threads, time.high / threads},
-          .count = plan.units() ? mean_of(counts) : Interval{},
-          .draws = counts.size()};
+  const double pace = time.value / total_cost;
+  return {
+      .core_seconds = time,
+      .wall_seconds = {time.value / threads, time.low / threads, time.high / threads},
+      .count = whole(&Sample::count),
+      .draws = draws.size(),
+      .longest_unit_wall = pace * highest_cost / std::min(threads, plan.parts(costliest)),
+      .saved_seconds = whole(&Sample::saved_seconds).value,
+      .mean_unit = time.value / plan.units(),
+      .longest_unit = pace * highest_cost,
+      .lost_in_a_stop = std::min(pace * cost_lost_in_a_stop(plan, draws, threads), time.value / 2)};
+}
+
+// More shards cost more, which may call for more again.
+Sharding shard_for_jobs(const Forecast& forecast, Unit units, int threads, double job_seconds) {
+  for (Sharding plan{1, forecast.core_seconds.value};;) {
+    const double jobs = std::ceil(kJobMargin * plan.core_seconds / (threads * job_seconds));
+    const auto shards = static_cast<Unit>(std::min<double>(jobs, units));
+    if (shards <= plan.shards) return plan;
+    plan = {shards,
+            forecast.core_seconds.value + forecast.saved_seconds / shard_block(shards, units)};
+  }
 }
 
 EstimateReport estimate(const Board& board, CountOptions run, SamplingOptions sampling) {
   const support::Stopwatch clock;
-  const int threads = support::resolve_threads(run.threads);
-  run.threads = std::min(threads, support::available_threads());  // more would slow each other
+  const std::uint64_t node_memory = run.memory > 0 ? run.memory : UINT64_MAX;
+  run.memory = node_memory;
   const Job job = job_for(board, run);
   EstimateReport report;
   report.setting = setting_of(job);
   report.units = job.plan->units();
-  report.sampling_threads = sampling.threads = job.threads;
-  if (job.solver->threaded) report.setting.threads = threads;
-
-  // The sample cuts its work as the run would, and keeps within the memory that is here.
-  job.plan->fit_memory(UINT64_MAX, report.setting.threads);
   const Memory memory = job.plan->memory();
-  report.memory = memory.with_threads(report.setting.threads);
-  const std::uint64_t absent = memory.per_thread * (report.setting.threads - job.threads);
-  job.plan->fit_memory(memory_limit(run.memory) + absent, report.setting.threads);
+  report.memory = memory.with_threads(job.threads);
+
+  // The sample cuts its work as the run would, but keeps within the cores and memory that are here.
+  sampling.threads = report.sampling_threads = std::min(job.threads, support::available_threads());
+  const std::uint64_t absent = memory.per_thread * (job.threads - sampling.threads);
+  job.plan->fit_memory(std::min(node_memory, support::available_memory() + absent), job.threads);
   try {
     report.forecast = forecast(*job.plan, report.setting.threads, sampling);
     report.outcome = Outcome::kDone;

@@ -30,7 +30,20 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options);
 struct Forecast {
   Interval core_seconds, wall_seconds, count;
   std::size_t draws = 0;
+  double longest_unit_wall = 0;  // with all the threads that it can use
+  // The rest is core time.
+  double saved_seconds = 0;  // by neighbouring units, for each other
+  double mean_unit = 0, longest_unit = 0;
+  double lost_in_a_stop = 0;  // on average, by all the threads
 };
+
+// A count cut into shards, each of which one node should finish in one job.
+struct Sharding {
+  Unit shards = 1;
+  double core_seconds = 0;  // of them all: small shards part more neighbours
+};
+
+Sharding shard_for_jobs(const Forecast& forecast, Unit units, int threads, double job_seconds);
 
 // For a run on `threads`, each with a core as fast as those that sample. Throws Stopped.
 Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options);
@@ -39,14 +52,14 @@ struct EstimateReport {
   Outcome outcome = Outcome::kIncomplete;
   Forecast forecast;
   Setting setting;           // of the run that is projected
-  std::uint64_t memory = 0;  // that it takes, unless it is given less
+  std::uint64_t memory = 0;  // that it takes
   int sampling_threads = 0;
   Unit units = 0;
   double seconds = 0;
 };
 
-// `run` holds the solver, ISA and threads of the run to project. The sample takes as many of those
-// threads as there are cores, whatever `sampling` says.
+// `run` holds the solver, plan, ISA, threads and memory of the run to project. The sample takes as
+// many of those threads as there are cores, whatever `sampling` says.
 EstimateReport estimate(const Board& board, CountOptions run, SamplingOptions sampling);
 
 }  // namespace nqueens

@@ -7,8 +7,7 @@
 namespace nqueens {
 
 Total merge(ledger::Ledger& ledgers, const MergeOptions& options) try {
-  // Only to hold the header to the real plan: it counts nothing, so it needs no memory.
-  job_for(ledgers.problem(), ledgers.sources().front().name, {.threads = 1, .memory = UINT64_MAX});
+  job_to_read(ledgers.problem(), ledgers.sources().front().name);  // the header must be true
   if (!options.output) return judge_total(ledgers);
 
   ledger::File output(*options.output);
@@ -18,7 +17,7 @@ Total merge(ledger::Ledger& ledgers, const MergeOptions& options) try {
   };
   if (std::ranges::none_of(ledgers.sources(), is_output)) output.read_into(ledgers, options.stop);
   if (!ledgers.conflicts().empty()) return judge_total(ledgers);
-  output.complete_from(ledgers, options.on_warning);
+  output.complete_from(ledgers, options.on_warning, ledger::RunLine::start(ledger::kMerging));
   if (output.was_disturbed())
     support::refuse<support::FileFailure>("{} was removed or changed during the merge; merge again",
                                           support::quote(output.path()));

@@ -18,13 +18,14 @@ enum class Outcome {
 // What ran.
 struct Setting {
   std::string solver, isa;
-  int threads = 0;
+  int threads = 0, plan = 0;
 
   bool operator==(const Setting&) const = default;
 };
 
 inline Setting setting_of(const Job& job) {
-  return {std::string(job.solver->name), std::string(job.isa.family), job.threads};
+  return {std::string(job.solver->name), std::string(job.isa.family), job.threads,
+          job.solver->plan_version};
 }
 
 }  // namespace nqueens

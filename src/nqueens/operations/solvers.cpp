@@ -28,7 +28,8 @@ constexpr std::array kSolvers = {
     Solver{"reference", 0,    64,      false,    false,     make_reference_plan},
     Solver{"bitmask",   1,    64,      true,     false,     make_bitmask_plan},
     Solver{"vector",    1,    32,      true,     true,      make_vector_plan},
-    Solver{"split",     1,    32,      true,     true,      make_split_plan},
+    Solver{"split",     1,    32,      true,     true,      make_split_plan<1>},
+    Solver{"split",     2,    32,      true,     true,      make_split_plan<2>},
     Solver{"tightest",  1,    64,      true,     false,     make_tightest_plan},
 };
 // clang-format on
@@ -63,23 +64,29 @@ std::vector<std::string_view> solver_names(SolverTable table) {
   return names;
 }
 
-const Solver& choose_solver(std::string_view name, const Board& board, SolverTable table) {
+const Solver& choose_solver(std::string_view name, const Board& board, SolverTable table,
+                            int plan) {
   if (board.size() > kLargestOpenBoard && board.is_open())
     refuse("an open board can be counted up to N = {}, not {}; 'solve' finds one solution",
            kLargestOpenBoard, board.size());
-  if (name == "auto") name = fastest_for(board);
-  const auto solver = std::ranges::find(table, name, &Solver::name);
-  if (solver == table.end())
+  const auto has_plan = [plan](const Solver& row) { return plan == 0 || row.plan_version == plan; };
+  const std::string_view wanted = name == "auto" ? fastest_for(board) : name;
+  if (std::ranges::find(table, wanted, &Solver::name) == table.end())
     refuse("unknown solver {}; choose one of {}", quote(name),
            fmt::join(solver_names(table), ", "));
+  auto solver = std::ranges::find_if(
+      table, [&](const Solver& row) { return row.name == wanted && has_plan(row); });
+  if (solver == table.end() && name == "auto") solver = std::ranges::find_if(table, has_plan);
+  if (solver == table.end() && name == "auto") refuse("no solver has a plan {}", plan);
+  if (solver == table.end()) refuse("the solver {} has no plan {}", name, plan);
   if (!can_count(*solver, board))
-    refuse("the solver {} counts up to N = {}, not {}; try the solver auto", name, solver->max_size,
-           board.size());
+    refuse("the solver {} counts up to N = {}, not {}; try {}", solver->name, solver->max_size,
+           board.size(), name == "auto" ? "plan 1" : "the solver auto");
   return *solver;
 }
 
 Job job_for(const Board& board, const CountOptions& options, SolverTable table) {
-  return prepare_job(board, choose_solver(options.solver, board, table), options);
+  return prepare_job(board, choose_solver(options.solver, board, table, options.plan), options);
 }
 
 Job job_for(const ledger::Problem& problem, const std::string& name, const CountOptions& options,

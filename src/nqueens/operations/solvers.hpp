@@ -17,9 +17,9 @@ SolverTable solvers();
 std::vector<std::string_view> solver_names(SolverTable table = solvers());
 
 // The solver of that name, or for "auto" the fastest for the board. Refuses an unknown name, and
-// a board that the solver cannot count.
+// a board that the solver cannot count. A `plan` of 0 is the solver's default.
 const Solver& choose_solver(std::string_view name, const Board& board,
-                            SolverTable table = solvers());
+                            SolverTable table = solvers(), int plan = 0);
 
 // Refuses options that do not suit the board or the machine.
 Job job_for(const Board& board, const CountOptions& options, SolverTable table = solvers());
@@ -28,5 +28,10 @@ Job job_for(const Board& board, const CountOptions& options, SolverTable table =
 // build, or another number of units: a part of the total would pass for all of it.
 Job job_for(const ledger::Problem& problem, const std::string& name, const CountOptions& options,
             SolverTable table = solvers());
+
+// The same for a reader that counts nothing, and so needs no memory.
+inline Job job_to_read(const ledger::Problem& problem, const std::string& name) {
+  return job_for(problem, name, {.threads = 1, .memory = UINT64_MAX});
+}
 
 }  // namespace nqueens

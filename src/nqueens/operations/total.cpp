@@ -83,11 +83,17 @@ Total judge_total(const Board& board, Count sum, bool complete, const std::strin
 }
 
 Total judge_total(const ledger::Ledger& ledger) {
-  const std::size_t conflicts = ledger.conflicts().size();
-  Total total = judge_total(
-      ledger.problem().board, ledger.tally().sum, ledger.is_complete(),
-      conflicts == 0 ? "" : fmt::format("records are in conflict ({} in all)", conflicts));
-  if (conflicts > 0) total.conflict = ledger.conflicts().begin()->first;
+  const auto& conflicts = ledger.conflicts();
+  std::string contradiction;
+  for (const auto& [line, part] : ledger.parts())
+    if (part.differs())
+      contradiction =
+          fmt::format("an audit found that the kernels miscount a part of unit {}", part.unit);
+  if (!conflicts.empty())
+    contradiction = fmt::format("records are in conflict ({} in all)", conflicts.size());
+  Total total =
+      judge_total(ledger.problem().board, ledger.tally().sum, ledger.is_complete(), contradiction);
+  if (!conflicts.empty()) total.conflict = conflicts.begin()->first;
   return total;
 }
 

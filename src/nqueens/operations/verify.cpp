@@ -8,6 +8,7 @@
 #include "nqueens/core/constraints.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/operations/breakdown.hpp"
+#include "nqueens/run/share.hpp"
 #include "nqueens/run/tally.hpp"
 #include "nqueens/solutions/symmetry.hpp"
 #include "nqueens/solvers/rows/reference.hpp"
@@ -28,6 +29,7 @@ struct Case {
 struct Check {
   std::string name, solver;
   support::Isa isa;
+  int plan = 0;
   std::vector<Case> cases = {};  // by rising size
 };
 
@@ -96,16 +98,16 @@ void add_checks(const Solver& solver, const support::Isa& isa, const VerifyOptio
   const std::string name(solver.name);
   const int largest = reach(name, options.max_size);
 
-  Check open{"known counts", name, isa};
+  Check open{"known counts", name, isa, solver.plan_version};
   for (int size = 0; size <= largest; ++size)
     open.cases.push_back(ask(Board(size), answer({known_counts(size).all.value()})));
 
-  Check row_sets{"black rows", name, isa};
+  Check row_sets{"black rows", name, isa, solver.plan_version};
   for (const auto& [size, rows, count] : kRowSets)
     if (size <= std::min(options.max_size, largest + kRowSetBonus))
       row_sets.cases.push_back(ask(with_black_rows(Board(size), rows), answer({count})));
 
-  Check constrained{"constraints", name, isa};
+  Check constrained{"constraints", name, isa, solver.plan_version};
   for (int size = 1; name != "reference" && size <= std::min(largest, kQuickSize + 1); ++size) {
     const Board board = constrained_board(size);
     constrained.cases.push_back(ask(
@@ -193,8 +195,9 @@ VerifyReport verify(VerifyOptions options) {
       poll(options.stop);
       const support::Stopwatch clock;
       const std::optional<std::string> fault = find_fault(check);
-      report.checks.push_back({check.name, check.solver, check.isa, check.cases.front().size,
-                               check.cases.back().size, fault, clock.seconds()});
+      report.checks.push_back({check.name, check.solver, check.plan, check.isa,
+                               check.cases.front().size, check.cases.back().size, fault,
+                               clock.seconds()});
       report.failed += fault.has_value();
       if (options.on_check) options.on_check(report);
     }

@@ -9,6 +9,7 @@ namespace nqueens {
 // Questions of one kind for one solver and kernel, and how they went.
 struct CheckResult {
   std::string name, solver;
+  int plan = 0;
   support::Isa isa;
   int min_size = 0, max_size = 0;
   std::optional<std::string> fault;  // the first wrong answer

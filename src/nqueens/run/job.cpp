@@ -48,9 +48,9 @@ void require_memory_to_recount(const Job& job, std::uint64_t asked) {
 }
 
 int Executor::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
-                  const std::stop_token& stop) {
+                  const std::stop_token& stop, const AdvanceSink& on_advance) {
   const std::vector<Unit> order = schedule(*job.plan, units, job.threads);
-  run_units(*job.plan, job.threads, each_of(order), sink, stop);
+  run_units(*job.plan, job.threads, each_of(order), sink, stop, on_advance);
   return job.threads;
 }
 

@@ -29,12 +29,14 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
+  virtual int processes() const { return 1; }
+
   // This process's part of what the user asked for.
   virtual CountOptions local_options(const CountOptions& options) { return options; }
 
   // As run_units, in the order of schedule(). Returns the number of threads that took part.
   virtual int run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
-                  const std::stop_token& stop);
+                  const std::stop_token& stop, const AdvanceSink& on_advance);
 };
 
 }  // namespace nqueens

@@ -7,8 +7,8 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <utility>
 
-#include "support/stopwatch.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {
@@ -53,11 +53,11 @@ class PartQueue {
 };
 
 // Isolated, so that a thread which waits inside its part never starts on another.
-Work work_on(const Plan& plan, Method method, const Part& part, const std::stop_token& stop) {
-  return tbb::this_task_arena::isolate([&]() -> Work {
-    if (method == Method::kCount) return plan.count_part(part.of->unit, part.index, stop);
-    const support::Stopwatch clock;
-    return {plan.recount(part.of->unit, stop), clock.seconds()};
+Work work_on(const Plan& plan, Method method, const Part& part, const Pulse& pulse,
+             const std::stop_token& stop) {
+  return tbb::this_task_arena::isolate([&] {
+    return method == Method::kCount ? plan.count_part(part.of->unit, part.index, stop)
+                                    : plan.recount_aloud(part.of->unit, pulse, stop);
   });
 }
 
@@ -69,37 +69,56 @@ UnitSource each_of(std::span<const Unit> units) {
   };
 }
 
-void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
-               const std::stop_token& stop, Method method) {
+void run_on_each_thread(int threads, const std::function<void(const std::stop_token&)>& task,
+                        const std::stop_token& stop) {
   std::stop_source halt;
   const std::stop_callback forward(stop, [&halt] { halt.request_stop(); });
-  PartQueue queue(plan, method, source);
-  std::mutex mutex;
+  std::once_flag first;
   std::exception_ptr failure;
 
   // No exception leaves these tasks. It would cancel any oneTBB loop inside another unit, which
   // would then give a part of its subtotal as the whole.
-  const auto work = [&](std::size_t /*thread*/) {
+  const auto guarded = [&](std::size_t /*thread*/) {
     try {
-      const std::stop_token token = halt.get_token();
-      for (std::optional<Part> part; !token.stop_requested() && (part = queue.take());) {
-        const Work done = work_on(plan, method, *part, token);
-        OpenUnit& open = *part->of;
-        const std::scoped_lock lock(mutex);
-        open.work += done;
-        if (++open.done == open.parts && !failure)
-          sink({.subtotal = open.work.count, .unit = open.unit, .seconds = open.work.seconds});
-      }
+      task(halt.get_token());
     } catch (const Stopped&) {
       halt.request_stop();
     } catch (...) {
+      std::call_once(first, [&failure] { failure = std::current_exception(); });
       halt.request_stop();
-      const std::scoped_lock lock(mutex);
-      if (!failure) failure = std::current_exception();
     }
   };
-  support::with_threads(threads, [&] { support::run_tasks(threads, work); });
+  support::with_threads(threads, [&] { support::run_tasks(threads, guarded); });
   if (failure) std::rethrow_exception(failure);
+}
+
+void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
+               const std::stop_token& stop, const AdvanceSink& on_advance, Method method) {
+  PartQueue queue(plan, method, source);
+  std::mutex mutex;
+  bool is_sound = true;  // until a sink throws
+  const auto tell = [&is_sound](const auto& listener, const auto& news) {
+    if (!listener || !std::exchange(is_sound, false)) return;
+    listener(news);
+    is_sound = true;
+  };
+  const auto work = [&](const std::stop_token& token) {
+    for (std::optional<Part> part; !token.stop_requested() && (part = queue.take());) {
+      OpenUnit& open = *part->of;
+      const auto pulse = [&](double share) {
+        const std::scoped_lock lock(mutex);
+        tell(on_advance, Advance{open.unit, share});
+      };
+      const Work done = work_on(plan, method, *part, std::ref(pulse), token);
+      const std::scoped_lock lock(mutex);
+      open.work += done;
+      if (++open.done < open.parts)
+        tell(on_advance, Advance{open.unit, 1.0 / open.parts});
+      else
+        tell(sink, Record{open.work.count, open.unit, open.work.seconds});
+    }
+  };
+  run_on_each_thread(threads, work, stop);
 }
 
 }  // namespace nqueens

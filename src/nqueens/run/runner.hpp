@@ -23,8 +23,22 @@ using UnitSource = std::function<std::optional<Unit>()>;
 // Takes each finished unit, from any thread but never from two at once.
 using RecordSink = std::function<void(const Record&)>;
 
+// About this much more of an unfinished unit is done, from 0 to 1.
+struct Advance {
+  Unit unit = 0;
+  double share = 0;
+};
+
+// Called as a RecordSink is, and never at the same time.
+using AdvanceSink = std::function<void(const Advance&)>;
+
 // Hands out `units` in order. They must outlive it.
 UnitSource each_of(std::span<const Unit> units);
+
+// Calls `task` on that many threads. Its token asks for a stop also once one of them has thrown,
+// and any exception but Stopped is thrown again here.
+void run_on_each_thread(int threads, const std::function<void(const std::stop_token&)>& task,
+                        const std::stop_token& stop);
 
 enum class Method { kCount, kRecount };
 
@@ -32,6 +46,7 @@ enum class Method { kCount, kRecount };
 // so the caller learns from them whether all was done. An exception from the plan, the source or
 // the sink stops the other threads, and is thrown again here.
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
-               const std::stop_token& stop, Method method = Method::kCount);
+               const std::stop_token& stop, const AdvanceSink& on_advance = {},
+               Method method = Method::kCount);
 
 }  // namespace nqueens

@@ -19,28 +19,17 @@ std::size_t scattering_step(std::size_t size) {
   return step;
 }
 
+// The index of a unit that has about half of the cost before it.
+std::size_t middle_of_work(const Plan& plan, const std::vector<Unit>& units) {
+  const std::size_t stride = 1 + units.size() / 1024;
+  std::vector<double> cost_before = {0};
+  for (std::size_t i = 0; i < units.size(); i += stride)
+    cost_before.push_back(cost_before.back() + plan.cost(units[i]));
+  const auto past = std::ranges::upper_bound(cost_before, cost_before.back() / 2);
+  return stride * (past - cost_before.begin() - 1);
+}
+
 }  // namespace
-
-std::vector<Unit> all_units(const Plan& plan) {
-  std::vector<Unit> units(plan.units());
-  std::iota(units.begin(), units.end(), 0);
-  return units;
-}
-
-// Neighbouring units often share tables, so they are dealt in blocks, as long as each shard still
-// gets enough blocks to even out. Multiples of the golden ratio cover a circle evenly, and a shard
-// is an arc of it: so it gets its part of every stretch of the plan, and of every pattern in it.
-std::vector<Unit> units_of(const Shard& shard, Unit units) {
-  constexpr Unit kLeastBlocks = 100, kLargestBlock = 32;
-  constexpr std::uint32_t kGoldenTurn = 2654435769;  // 2^32 / phi
-  const Unit block = std::clamp<Unit>(units / (kLeastBlocks * shard.count), 1, kLargestBlock);
-  std::vector<Unit> share;
-  for (Unit unit = 0; unit < units; ++unit) {
-    const std::uint32_t angle = unit / block * kGoldenTurn;
-    if ((std::uint64_t{angle} * shard.count) >> 32 == shard.index) share.push_back(unit);
-  }
-  return share;
-}
 
 std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads) {
   const Unit batch_size = plan.batch();
@@ -48,9 +37,11 @@ std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int
   for (Unit i = 0; i < units.size(); ++i)
     if (i == 0 || units[i] / batch_size != units[i - 1] / batch_size) starts.push_back(i);
   const std::size_t batches = starts.size(), step = scattering_step(batches);
+  const std::size_t first =
+      std::ranges::upper_bound(starts, middle_of_work(plan, units)) - starts.begin() - 1;
   starts.push_back(static_cast<Unit>(units.size()));
   const auto batch_at = [&](std::size_t place) {
-    const std::size_t batch = place * step % batches;
+    const std::size_t batch = (first + place * step) % batches;
     return std::span(units).subspan(starts[batch], starts[batch + 1] - starts[batch]);
   };
 

@@ -1,5 +1,6 @@
 #include "support/cli/common.hpp"
 
+#include "support/build.hpp"
 #include "support/machine.hpp"
 #include "support/parse.hpp"
 #include "support/simd/isa.hpp"

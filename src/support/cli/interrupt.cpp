@@ -73,6 +73,8 @@ Interrupt::~Interrupt() {
 
 std::string_view Interrupt::cause() const { return cause_of_stop(); }
 
+bool Interrupt::is_out_of_time() const { return timed_out; }
+
 void Interrupt::watch(std::optional<double> time_limit, const std::stop_token& finished) {
   constexpr double kCentury = 3e9, kGlance = 0.01;
   timed_out = !await_wake_up(time_limit.value_or(kCentury));

@@ -22,6 +22,7 @@ class Interrupt {
 
   // Why the stop was requested: "interrupted" or "out of time".
   std::string_view cause() const;
+  bool is_out_of_time() const;
 
  private:
   void watch(std::optional<double> time_limit, const std::stop_token& finished);

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "support/build.hpp"
 #include "support/error.hpp"
-#include "support/machine.hpp"
 #include "support/parse.hpp"
 
 namespace nqueens::support::cli {

@@ -9,11 +9,11 @@
 #include <mutex>
 #include <new>
 
+#include "support/build.hpp"
 #include "support/cli/interrupt.hpp"
 #include "support/cli/output.hpp"
 #include "support/error.hpp"
 #include "support/lines.hpp"
-#include "support/machine.hpp"
 
 namespace nqueens::support::cli {
 namespace {

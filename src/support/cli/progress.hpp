@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <thread>
@@ -14,8 +15,11 @@ namespace nqueens::support::cli {
 // occasional plain line anywhere else. It draws from its own thread, so updates are cheap.
 class ProgressBar {
  public:
+  // The start of uneven work says little of the rest, so it gets no time left for a while.
+  enum class Pace { kSteady, kUneven };
+
   // `items` names what the rate counts, such as "units" or "games".
-  ProgressBar(std::string label, std::string items);
+  ProgressBar(std::string label, std::string items, Pace pace = Pace::kSteady);
   ~ProgressBar();
 
   // For resumed work: the share that was done before, which says nothing of the speed.
@@ -27,15 +31,19 @@ class ProgressBar {
  private:
   struct Mark {
     double seconds = 0, fraction = 0;
+    std::uint64_t updates = 0;
   };
 
   void draw_until(const std::stop_token& stop);
+  std::optional<double> seconds_left() const;
   std::string figures() const;
 
   std::string label_, items_name_;
+  Pace pace_;
   Stopwatch clock_;
   std::mutex mutex_;
-  double fraction_ = 0, items_ = 0;
+  double items_ = 0;
+  Mark start_, latest_;
   // The pace is taken since the older mark, which lies a quarter to a half into the run so far.
   // That leaves out the warming up of caches.
   Mark older_, newer_;

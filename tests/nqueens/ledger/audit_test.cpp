@@ -9,10 +9,10 @@ namespace {
 
 using Audit = LedgerTest;
 
-TEST_F(Audit, SaysTheTimeFirstAndTheShareLast) {
+TEST_F(Audit, SaysItsSampleFirstAndTheShareLast) {
   forge("q", eight_queens(), {8, 16, 32, 36});
   expect("nqueens audit q --unit 2", 0,
-         "unit 2\t32\tok\npassed: 0 differing in 1 of 4 units; 25% covered\n", "expected time");
+         "unit 2\t32\tok\npassed: 0 differing in 1 of 4 units; 25% covered\n", "auditing 1 of 4");
   EXPECT_THAT(run("nqueens audit q").out, HasSubstr("3 of 4 units"));
   EXPECT_THAT(run("nqueens audit - --sample 99 < q").out, HasSubstr("100% covered"));
 }
@@ -65,7 +65,7 @@ TEST_F(Audit, ASeedRepeatsItsSampleAndSeedsReachEveryRecord) {
     EXPECT_EQ(std::set(units.begin(), units.end()).size(), 3U);
     reached.insert(units.begin(), units.end());
   }
-  const std::vector<Unit> recorded = units_of({1, 4}, 55);
+  const std::vector<Unit> recorded = units_of({{1, 4}}, 55);
   EXPECT_EQ(reached, std::set(recorded.begin(), recorded.end()));
   const std::string command = here("nqueens audit q --seed 7 -t 1");
   EXPECT_EQ(harness::output_of(command), harness::output_of(command));
@@ -95,11 +95,83 @@ TEST_F(Audit, RefusesAPlanOfOtherUnitsThanItsOwn) {
   expect_refused("nqueens audit q", "with 3 units, not plan 1 with 4");
 }
 
+TEST_F(Audit, KeepsItsRecountsAndResumes) {
+  run("nqueens count 14 --ledger q; nqueens audit q --method replay --sample 20 --ledger a");
+  EXPECT_EQ(records_in("a"), 20U);
+  expect("head -n 10 a > b; nqueens audit q --method replay --sample 20 --ledger b | tail -n 1", 0,
+         "passed: 0 differing in 20 of 85 units; 23.5% covered\n", "'b' holds 7 of them");
+  EXPECT_EQ(run("cut -d' ' -f1-3 a | grep ^unit | sort").out,
+            run("cut -d' ' -f1-3 b | grep ^unit | sort").out);
+
+  const std::string finished = content("a");
+  EXPECT_EQ(run("nqueens audit q --method replay --sample 20 --ledger a").exit, 0);
+  EXPECT_EQ(content("a"), finished);
+  run("nqueens audit q --sample 20 --ledger a");
+  EXPECT_EQ(records_in("a"), 40U);
+}
+
+TEST_F(Audit, AKeptRecountThatDiffersFailsAgain) {
+  forge("q", eight_queens(), {8, 18, 30, 36});
+  for (int round = 0; round < 2; ++round)
+    expect("nqueens audit q --method replay --unit 1 --ledger a > /dev/null", 1, "",
+           "16 by replay");
+  EXPECT_EQ(records_in("a"), 1U);
+  EXPECT_EQ(run("nqueens status q a").exit, 1);
+}
+
+TEST_F(Audit, ItsShardsCoverOneSampleEvenly) {
+  run("nqueens count 14 --ledger q");
+  for (const std::string shard : {"0", "1", "2"}) {
+    run(fmt::format("nqueens audit q --sample 12 --ledger a{0} --shard {0}/3", shard));
+    EXPECT_NEAR(records_in("a" + shard), 4, 1);
+  }
+  run("nqueens merge a0 a1 a2 -o all");
+  EXPECT_EQ(records_in("all"), 12U);
+  for (const Unit unit : sample_units(open("q"), 12, 0)) EXPECT_TRUE(open("all").find(unit));
+}
+
+TEST_F(Audit, PartsNeedNoRecordsAndResume) {
+  forge("q", problem_of(job_for(Board(14), {})), {});
+  const std::string audit = "nqueens audit q --method parts --ledger a --json ";
+  EXPECT_THAT(run(audit + "--sample 5").out,
+              HasSubstr(R"("method":"parts","parts_audited":5,"units_audited":0)"));
+  expect(audit + "--sample 8 > /dev/null", 0, "", "'a' holds 5 of them");
+  EXPECT_EQ(open("a").parts().size(), 8U);
+  EXPECT_EQ(records_in("a"), 0U);
+  run("nqueens merge q a -o all; nqueens merge a -o all");
+  EXPECT_THAT(run("nqueens status all a --json").out, HasSubstr(R"("parts_audited":8)"));
+  EXPECT_THAT(run("nqueens audit q --method parts --unit 40 --sample 2").out,
+              HasSubstr("part 1 of unit 40\t"));
+}
+
+TEST_F(Audit, PartsFillATimeLimitAndPass) {
+  forge("q", problem_of(job_for(Board(30), {.solver = "bitmask"})), {});
+  const Outcome outcome = run("nqueens audit q --method parts --time-limit 2 --json");
+  EXPECT_EQ(outcome.exit, 0);
+  EXPECT_THAT(outcome.out, HasSubstr(R"("complete":true,"passed":true)"));
+  EXPECT_EQ(run("nqueens audit q --method parts --time-limit 0.2 --sample 9999999").exit, 3);
+}
+
+TEST_F(Audit, APartThatDiffersSpeaksAgainstTheCount) {
+  forge("q", eight_queens(), {8, 16, 32, 36});
+  const RunLine line = RunLine::start("parts").add("seed", 1).with({.unit = 2, .sums = {5, 4}});
+  folder.write("a", header(eight_queens()) + Checksums(eight_queens()).sign(line.text()));
+  expect("nqueens merge q a", 1, "", "miscount a part of unit 2");
+  EXPECT_EQ(run("nqueens status q a").exit, 1);
+}
+
 TEST_F(Audit, RefusesBadInput) {
   forge("q", eight_queens(), {8});
   expect_refused("nqueens audit q --unit 4", "no unit 4");
   expect_refused("nqueens audit q --sample 0", "--sample");
   expect_refused("nqueens audit q --sample 2 --unit 0", "leave out --sample");
+  for (const std::string share : {"0%", "101%", "%", "1.2.3%"})
+    expect_refused("nqueens audit q --sample " + share, "--sample");
+  expect_refused("nqueens audit q --method quick", "plain, replay or parts");
+  expect_refused("nqueens audit q --shard 0/2", "needs --ledger");
+  expect_refused("nqueens audit q --ledger ./q", "name another file");
+  run("nqueens count 9 --ledger nine");
+  expect_refused("nqueens audit q --ledger nine", "another problem");
   expect_refused("nqueens audit missing", "cannot read");
 }
 

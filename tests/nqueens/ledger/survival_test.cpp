@@ -142,10 +142,14 @@ TEST_F(Survival, EverySolverResumesOnOtherThreadsAndIsas) {
     if (solver.plan_version == 0) continue;
     for (const std::string board : {"0", "3", "11", "11 --place 2,3 --block 0,0"}) {
       const std::string count = "nqueens count --ledger q " + board;
-      run(fmt::format("rm -f q; {} --shard 1/3 -t 1 --isa scalar --solver {}", count, solver.name));
+      run(fmt::format("rm -f q; {} --shard 1/3 -t 1 --isa scalar --solver {} --plan {}", count,
+                      solver.name, solver.plan_version));
       expect(count + " -t 3", 0, harness::output_of("nqueens count --solver reference " + board),
              fmt::format("({},", solver.name));
-      EXPECT_EQ(run("nqueens audit q --sample all").exit, 0) << solver.name << " " << board;
+      EXPECT_EQ(open("q").problem().plan_version, solver.plan_version);
+      for (const std::string method : {"plain", "replay", "parts"})
+        EXPECT_EQ(run("nqueens audit q --sample all --method " + method).exit, 0)
+            << solver.name << " " << board << " " << method;
     }
   }
 }
@@ -157,6 +161,27 @@ TEST_F(Survival, AFinishedLedgerAnswersWithoutChanging) {
   expect(kShortCount, 0, "14200\n");
   expect(kShortCount + std::string(" --unique"), 0, "1787\n");
   EXPECT_EQ(content("q"), finished);
+}
+
+TEST_F(Survival, ALedgerGivesItsOwnProblem) {
+  run("nqueens count 10 --block 0,3 --plan 2 --shard 0/2 --ledger q");
+  expect_refused("nqueens count --ledger q --block 0,4", "other constraints");
+  expect_refused("nqueens count --ledger q --plan 1", "plan 2 of split");
+  expect("nqueens count --ledger q", 0, "631\n", "its last run took only shard 0/2");
+  expect("nqueens count --ledger q --block 0,3", 0, "631\n");
+  EXPECT_THAT(run("nqueens count --ledger q --json").out, HasSubstr(R"("plan":2)"));
+  expect_refused("nqueens count --ledger absent", "give the board's size");
+  expect_refused("echo words > notes; nqueens count --ledger notes", "not a ledger");
+  expect_refused("nqueens count 8 --plan 3", "no solver has a plan 3");
+  expect_refused("nqueens count 8 --plan 2 --solver vector", "vector has no plan 2");
+}
+
+TEST_F(Survival, AShardSpeaksOfItsShare) {
+  const std::string count = "nqueens count 12 --solver bitmask --ledger q --shard 1/5 ";
+  run(count + "--units 0..40");
+  expect(count, 0, "", "'q' holds 8 of 11 units (72.7%)");
+  expect(count, 0, "", "holds all its 11 units");
+  expect("nqueens count 12 --ledger r --units 9 --shard 0/3", 0, "", "gets none of the 35 units");
 }
 
 TEST_F(Survival, ARefusedCountLeavesNoFile) {

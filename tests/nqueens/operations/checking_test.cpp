@@ -70,8 +70,8 @@ TEST(Verify, AStopIsNoFault) {
 TEST(Bench, ListsASolverOnlyOnceForWhatItCannotUse) {
   const auto is = [](const Setting& setting) { return Field(&Timing::setting, setting); };
   EXPECT_THAT(bench(Board(8), {{"reference", "bitmask"}, {"auto", "scalar"}, {1, 3}}).timings,
-              ElementsAre(is({"reference", "scalar", 1}), is({"bitmask", "scalar", 1}),
-                          is({"bitmask", "scalar", 3})));
+              ElementsAre(is({"reference", "scalar", 1}), is({"bitmask", "scalar", 1, 1}),
+                          is({"bitmask", "scalar", 3, 1})));
 }
 
 TEST(Bench, LeavesOutSlowSolvers) {
@@ -81,7 +81,7 @@ TEST(Bench, LeavesOutSlowSolvers) {
           .timings;
   EXPECT_THAT(slow, ElementsAre("reference", "bitmask", "vector", "tightest"));
   EXPECT_EQ(timings.size(), 1U);
-  EXPECT_EQ(bench(Board(6), {.patience = 1e6}).timings.size(), solvers().size());
+  EXPECT_EQ(bench(Board(6), {.patience = 1e6}).timings.size(), solver_names().size() - 1);
 }
 
 TEST(Bench, TimesEachSettingAfterAWarmUp) {

@@ -66,6 +66,26 @@ TEST(Forecast, IsUnbiasedEvenIfTheCostsAreOff) {
   EXPECT_DOUBLE_EQ(result.wall_seconds.value * 8, result.core_seconds.value);
 }
 
+TEST(Forecast, SizesTheUnitsAndAStop) {
+  const Forecast result = forecast(UnevenPlan(100), 8, {.seconds = kAmpleSeconds});
+  const double pace = result.core_seconds.value / 5050;
+  EXPECT_DOUBLE_EQ(result.mean_unit, result.core_seconds.value / 100);
+  EXPECT_DOUBLE_EQ(result.longest_unit, 100 * pace);
+  // Each thread is halfway through a unit, whose cost is 67 on average.
+  EXPECT_NEAR(result.lost_in_a_stop / (8 * 67 * pace / 2), 1, 0.01);
+}
+
+TEST(Sharding, FitsEachShardInAJobAndPaysForPartedNeighbours) {
+  Forecast forecast{.core_seconds = {8000}, .wall_seconds = {}, .count = {}};
+  EXPECT_EQ(shard_for_jobs(forecast, 1000, 10, 1000).shards, 1U);
+  EXPECT_EQ(shard_for_jobs(forecast, 1000, 10, 100).shards, 10U);
+  EXPECT_EQ(shard_for_jobs(forecast, 1000, 1, 0.001).shards, 1000U);
+  EXPECT_EQ(shard_for_jobs({}, 0, 1, 1).shards, 1U);
+  forecast.saved_seconds = 8000;
+  EXPECT_EQ(shard_for_jobs(forecast, 1000, 10, 100).shards, 20U);
+  EXPECT_EQ(shard_for_jobs(forecast, 1'000'000, 10, 100).shards, 11U);
+}
+
 TEST(Forecast, DrawsInProportionToCost) {
   const std::vector<Draw> draws = draw_units(UnevenPlan(3), {.seconds = kAmpleSeconds});
   std::vector<double> shares(3);

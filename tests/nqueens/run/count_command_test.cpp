@@ -30,9 +30,10 @@ TEST(CountCommand, CountsARange) {
 }
 
 TEST(CountCommand, JsonSaysHowItWasCounted) {
-  EXPECT_THAT(run("nqueens count 9 --solver reference -t 5 --json").out,
-              MatchesRegex(R"(\{"n":9,"count":"352","complete":true,"known":"match",)"
-                           R"("solver":"reference","isa":"scalar","threads":1,"seconds":.*)"));
+  EXPECT_THAT(
+      run("nqueens count 9 --solver reference -t 5 --json").out,
+      MatchesRegex(R"(\{"n":9,"count":"352","complete":true,"known":"match",)"
+                   R"("plan":0,"solver":"reference","isa":"scalar","threads":1,"seconds":.*)"));
   EXPECT_THAT(run("nqueens count 8 --block 0,0 --json").out,
               HasSubstr(R"("count":"88","complete":true,"known":null)"));
 }

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "nqueens/operations/solvers.hpp"
+#include "nqueens/run/progress_meter.hpp"
 #include "nqueens/run/schedule.hpp"
 #include "nqueens/run/tally.hpp"
 
@@ -89,6 +90,18 @@ TEST(Runner, ARecordSumsTheCountsAndSecondsOfItsParts) {
   }
 }
 
+TEST(Runner, ProgressCountsThePartsOfAnUnfinishedUnit) {
+  const PartedPlan plan(4, [](Unit, int) {});
+  const std::vector<Unit> units = {3};
+  std::vector<double> fractions;
+  ProgressMeter meter(plan, units);
+  meter.report_to([&](const Progress& now) { fractions.push_back(now.fraction); });
+  run_units(
+      plan, 2, each_of(units), [&](const Record& one) { meter.finish(one.unit); }, {},
+      meter.advance_sink());
+  EXPECT_THAT(fractions, testing::ElementsAre(0.25, 0.5, 0.75, 1));
+}
+
 TEST(Runner, ThreadsShareOneUnit) {
   std::latch all_inside(3);
   const PartedPlan plan(3, [&](Unit, int) { all_inside.arrive_and_wait(); });
@@ -165,11 +178,16 @@ TEST(Schedule, ATenthOfTheRunTellsTheRestEvenIfTheCostsAreOff) {
   ProgressMeter meter(plan, order);
   for (const Unit unit : order) {
     spent += true_seconds(unit);
-    meter.add(unit);
+    meter.finish(unit);
     if (spent < total / 10 || spent > total * 0.9) continue;
     const double done = meter.progress().fraction;
     EXPECT_NEAR(spent * (1 - done) / done / (total - spent), 1, 0.25);
   }
+}
+
+TEST(Schedule, StartsAmidTheWork) {
+  const FakePlan plan(10'000, {});
+  EXPECT_NEAR(schedule(plan, all_units(plan), 2).front(), 7071, 20);
 }
 
 TEST(Schedule, KeepsABatchTogether) {
@@ -198,7 +216,7 @@ TEST(Shards, CoverAPlanOnceAndEvenly) {
     std::vector<int> times_taken(kUnits);
     for (Unit index = 0; index < shards; ++index) {
       double cost = 0;
-      for (const Unit unit : units_of({index, shards}, kUnits)) {
+      for (const Unit unit : units_of({{index, shards}}, kUnits)) {
         ++times_taken[unit];
         cost += unit % 2 * unit;  // a trend and a pattern, with a mean of a quarter of the units
       }
@@ -209,9 +227,9 @@ TEST(Shards, CoverAPlanOnceAndEvenly) {
 }
 
 TEST(Shards, NeverChange) {
-  EXPECT_THAT(units_of({0, 3}, 14), testing::ElementsAre(0, 2, 5, 7, 10, 13));
-  EXPECT_THAT(units_of({2, 3}, 14), testing::ElementsAre(3, 6, 8, 11));
-  const std::vector<Unit> in_blocks = units_of({2, 3}, 900);
+  EXPECT_THAT(units_of({{0, 3}}, 14), testing::ElementsAre(0, 2, 5, 7, 10, 13));
+  EXPECT_THAT(units_of({{2, 3}}, 14), testing::ElementsAre(3, 6, 8, 11));
+  const std::vector<Unit> in_blocks = units_of({{2, 3}}, 900);
   EXPECT_THAT(std::vector(in_blocks.begin(), in_blocks.begin() + 6),
               testing::ElementsAre(9, 10, 11, 18, 19, 20));
 }
@@ -225,7 +243,7 @@ TEST(Shards, OfSplitAreWithinATenthOfEqualCost) {
   for (Unit shards = 2; shards <= 64; ++shards) {
     for (Unit index = 0; index < shards; ++index) {
       double cost = 0;
-      for (const Unit unit : units_of({index, shards}, plan->units())) cost += costs[unit];
+      for (const Unit unit : units_of({{index, shards}}, plan->units())) cost += costs[unit];
       ASSERT_NEAR(cost * shards / total, 1, 0.1) << index << "/" << shards;
     }
   }

@@ -25,8 +25,10 @@ Board random_board(int size, int blocked, std::mt19937& random) {
 TEST(Solvers, AllGiveTheKnownCounts) {
   for (const Solver& solver : solvers())
     for (int size = 0; size <= 11; ++size)
-      EXPECT_EQ(count(Board(size), {.solver = std::string(solver.name)}).count,
-                known_counts(size).all)
+      EXPECT_EQ(
+          count(Board(size), {.solver = std::string(solver.name), .plan = solver.plan_version})
+              .count,
+          known_counts(size).all)
           << solver.name << " at " << size;
 }
 

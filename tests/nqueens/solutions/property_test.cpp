@@ -31,7 +31,8 @@ struct Executor {
   support::Isa isa;
 
   friend std::ostream& operator<<(std::ostream& out, const Executor& executor) {
-    return out << executor.solver.name << " on " << executor.isa.kernel;
+    return out << executor.solver.name << " plan " << executor.solver.plan_version << " on "
+               << executor.isa.kernel;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <mutex>
 #include <random>
 
 #include "harness/each_isa.hpp"
@@ -28,8 +29,10 @@ INSTANTIATE_TEST_SUITE_P(EachIsa, Split, testing::ValuesIn(support::supported_is
                          harness::kernel_name);
 
 TEST_P(Split, GivesTheKnownCounts) {
-  for (int n = 0; n <= 16; ++n)
-    EXPECT_TRUE(total(*make_split_plan(Board(n), GetParam())) == known_counts(n).all) << n;
+  for (int n = 0; n <= 16; ++n) {
+    EXPECT_TRUE(total(*make_split_plan<1>(Board(n), GetParam())) == known_counts(n).all) << n;
+    EXPECT_TRUE(total(*make_split_plan<2>(Board(n), GetParam())) == known_counts(n).all) << n;
+  }
 }
 
 TEST_P(Split, CountsSingleRowSets) {
@@ -106,6 +109,53 @@ TEST_P(Split, GivesTheSameWithEitherJoinAndWithFolding) {
         ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
     }
   }
+}
+
+TEST_P(Split, GivesTheSameOnItsOtherRoute) {
+  for (const Board& board : {Board(14), Board(15), Board(12).block(2, 5)}) {
+    const auto plan = make_split_plan(board, GetParam());
+    for (const int sparse_lead : {0, 99}) {
+      const auto other =
+          make_plan(board, GetParam(),
+                    {.stripe_cells = {300, 300}, .sparse_lead = sparse_lead, .fold_from = 0});
+      other->change_route();
+      for (Unit unit = 0; unit < plan->units(); unit += 3)
+        ASSERT_TRUE(other->count(unit, {}) == plan->count(unit, {})) << unit;
+    }
+  }
+}
+
+TEST_P(Split, SpotChecksAgreeAndMeetSolutions) {
+  for (const Board& board : {Board(16), Board(17), Board(15).place(2, 5)}) {
+    for (const int version : {1, 2}) {
+      const auto plan = make_plan(board, GetParam(),
+                                  {.stripe_cells = {900, 900},
+                                   .shared_placements = 900,
+                                   .sparse_lead = 3,
+                                   .fold_from = 0,
+                                   .spot_nodes = 20'000},
+                                  version);
+      int with_solutions = 0;
+      for (Unit unit = 0; unit < plan->units(); unit += plan->units() / 100) {
+        const SpotCheck check = plan->spot_check(unit, unit, {});
+        ASSERT_TRUE(check.fast == check.plain) << board.size() << ' ' << unit;
+        with_solutions += check.plain > 0;
+      }
+      EXPECT_GT(with_solutions, 30) << board.size();
+    }
+  }
+}
+
+TEST(SplitPlan, ARecountTellsHowFarItIs) {
+  const auto plan = make_split_plan(Board(22), support::choose_isa("auto"));
+  std::mutex mutex;
+  double told = 0;
+  const auto pulse = [&](double share) {
+    const std::scoped_lock lock(mutex);
+    told += share;
+  };
+  EXPECT_TRUE(plan->recount_aloud(5000, pulse, {}).count == plan->count(5000, {}));
+  EXPECT_NEAR(told, 1, 0.25);
 }
 
 // From here on covers have many blocks, and tables fold.

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "nqueens/core/queens.hpp"
-#include "nqueens/run/schedule.hpp"
+#include "nqueens/run/share.hpp"
 
 namespace nqueens {
 

@@ -13,7 +13,8 @@ namespace {
 // One job. Whatever goes wrong, it hears out every rank before it throws, or they would hang.
 class Dispatch {
  public:
-  Dispatch(const World& world, const RecordSink& sink) : world_(world), sink_(sink) {}
+  Dispatch(const World& world, const RecordSink& sink, const AdvanceSink& on_advance)
+      : world_(world), sink_(sink), on_advance_(on_advance) {}
 
   // Returns the threads of the other ranks.
   int enlist(const std::string& order) {
@@ -35,7 +36,8 @@ class Dispatch {
     const auto count_own_share = [&] {
       const auto own_sink = [this](const Record& record) { keep(record); };
       const auto source = [&dealer] { return dealer.take_own(); };
-      run_units(*job.plan, job.threads, source, own_sink, halt_.get_token());
+      const auto own_advance = [this](const Advance& advance) { pass_on(advance); };
+      run_units(*job.plan, job.threads, source, own_sink, halt_.get_token(), own_advance);
     };
     {
       std::jthread own_share;
@@ -49,6 +51,10 @@ class Dispatch {
   void serve(const Message& message, Dealer& dealer) {
     if (message.tag == Tag::kWant) {
       answer(message.sender, message.values<Unit>().front(), dealer);
+    } else if (message.tag == Tag::kAdvances) {
+      guarded([&] {
+        for (const Advance& advance : message.values<Advance>()) pass_on(advance);
+      });
     } else if (message.tag == Tag::kRecords) {
       guarded([&] {
         for (const Record& record : message.values<Record>()) keep(record);
@@ -78,6 +84,11 @@ class Dispatch {
     sink_(record);
   }
 
+  void pass_on(const Advance& advance) {
+    const std::scoped_lock lock(mutex_);
+    on_advance_(advance);
+  }
+
   void guarded(const std::function<void()>& step) try { step(); } catch (...) {
     fail(std::current_exception());
   }
@@ -90,6 +101,7 @@ class Dispatch {
 
   const World& world_;
   const RecordSink& sink_;
+  const AdvanceSink& on_advance_;
   int busy_ranks_ = 0;
   std::stop_source halt_;
   std::mutex mutex_;
@@ -112,9 +124,9 @@ CountOptions Coordinator::local_options(const CountOptions& options) {
 }
 
 int Coordinator::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
-                     const std::stop_token& stop) {
-  if (!job.solver->threaded) return Executor::run(job, units, sink, stop);
-  Dispatch dispatch(world_, sink);
+                     const std::stop_token& stop, const AdvanceSink& on_advance) {
+  if (!job.solver->threaded) return Executor::run(job, units, sink, stop, on_advance);
+  Dispatch dispatch(world_, sink, on_advance);
   const int threads = job.threads + dispatch.enlist(write_order(job, asked_));
   Dealer dealer(*job.plan, units, threads, world_.size());
   dispatch.work(job, dealer, stop);

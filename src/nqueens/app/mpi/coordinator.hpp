@@ -11,9 +11,10 @@ class Coordinator final : public Executor {
  public:
   explicit Coordinator(const World& world) : world_(world) {}
 
+  int processes() const override { return world_.size(); }
   CountOptions local_options(const CountOptions& options) override;
   int run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
-          const std::stop_token& stop) override;
+          const std::stop_token& stop, const AdvanceSink& on_advance) override;
 
   // Lets the other ranks end.
   void dismiss() const;

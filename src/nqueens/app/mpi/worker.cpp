@@ -23,6 +23,7 @@ constexpr std::chrono::milliseconds kReportPause{200};
 constexpr double kSecondsInStock = 0.05;
 
 struct Report {
+  std::vector<Advance> advances;
   std::vector<Record> records;
   Unit wanted = 0;
   bool is_last = false;
@@ -46,6 +47,11 @@ class Mailbox {
     return unit;
   }
 
+  void put_advance(const Advance& advance) {
+    const std::scoped_lock lock(mutex_);
+    advances_.push_back(advance);
+  }
+
   void put_record(const Record& record) {
     const std::scoped_lock lock(mutex_);
     records_.push_back(record);
@@ -63,7 +69,8 @@ class Mailbox {
     std::unique_lock lock(mutex_);
     report_due_.wait_for(lock, kReportPause, [this] { return ended_ || needs_units(); });
     const std::size_t wanted = needs_units() ? is_asked_ + full_stock() - stock_.size() : 0;
-    return {std::exchange(records_, {}), static_cast<Unit>(wanted), ended_};
+    return {std::exchange(advances_, {}), std::exchange(records_, {}), static_cast<Unit>(wanted),
+            ended_};
   }
 
   void restock(const std::vector<Unit>& units, bool no_more) {
@@ -86,6 +93,7 @@ class Mailbox {
   std::mutex mutex_;
   std::condition_variable stocked_, report_due_;
   std::deque<Unit> stock_;
+  std::vector<Advance> advances_;
   std::vector<Record> records_;
   std::size_t units_done_ = 0;
   double seconds_ = 0;
@@ -100,7 +108,8 @@ void work(const World& world, const Job& job, const std::stop_token& stop) {
     try {
       run_units(
           *job.plan, job.threads, [&mailbox] { return mailbox.take_unit(); },
-          [&mailbox](const Record& record) { mailbox.put_record(record); }, halt.get_token());
+          [&mailbox](const Record& record) { mailbox.put_record(record); }, halt.get_token(),
+          [&mailbox](const Advance& advance) { mailbox.put_advance(advance); });
     } catch (...) {
       mailbox.end();
       throw;
@@ -110,6 +119,7 @@ void work(const World& world, const Job& job, const std::stop_token& stop) {
 
   while (true) {
     const Report report = mailbox.await_report();
+    if (!report.advances.empty()) world.send(0, Tag::kAdvances, bytes_of(report.advances));
     if (!report.records.empty()) world.send(0, Tag::kRecords, bytes_of(report.records));
     if (report.is_last) return counting.get();
     world.send(0, Tag::kWant, bytes_of(std::vector{report.wanted}));

@@ -22,6 +22,7 @@ namespace nqueens::mpi {
 enum class Tag {
   kOrder,
   kReady,
+  kAdvances,
   kRecords,
   kWant,
   kUnits,

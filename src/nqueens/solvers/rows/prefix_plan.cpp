@@ -43,10 +43,18 @@ class PrefixPlan final : public Plan {
     return mean;
   }
 
+  SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {
+    std::mt19937_64 random(seed);
+    std::vector<int> path(prefixes_[unit].begin(), prefixes_[unit].end());
+    descend(path, random, stop);
+    return {count_(board_, path, stop), recount_(board_, path, stop)};
+  }
+
  private:
-  // Knuth's estimator: a random path down, scaled by the number of choices at each step.
-  Sample probe(Prefix root, std::mt19937_64& random, const std::stop_token& stop) const {
-    std::vector<int> path(root.begin(), root.end());
+  // Adds random queens until kProbedRows are left. Returns the number of such paths that this one
+  // stands for (Knuth's estimator), which is 0 at a dead end.
+  double descend(std::vector<int>& path, std::mt19937_64& random,
+                 const std::stop_token& stop) const {
     double scale = 1;
     while (board_.size() - std::ssize(path) > kProbedRows) {
       std::vector<int> choices;
@@ -55,10 +63,17 @@ class PrefixPlan final : public Plan {
         choices.push_back(node.back());
         return Next::kPast;
       });
-      if (choices.empty()) return {};
+      if (choices.empty()) return 0;
       scale *= static_cast<double>(choices.size());
       path.push_back(choices[random() % choices.size()]);
     }
+    return scale;
+  }
+
+  Sample probe(Prefix root, std::mt19937_64& random, const std::stop_token& stop) const {
+    std::vector<int> path(root.begin(), root.end());
+    const double scale = descend(path, random, stop);
+    if (scale == 0) return {};
     const support::Stopwatch clock;
     const auto solutions = static_cast<double>(count_(board_, path, stop));
     return {.count = scale * solutions, .seconds = scale * clock.seconds()};

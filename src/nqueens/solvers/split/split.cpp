@@ -1,18 +1,20 @@
 #include "nqueens/solvers/split/split.hpp"
 
+#include "nqueens/core/constraints.hpp"
 #include "nqueens/solvers/split/units/recount.hpp"
 #include "nqueens/solvers/split/walk/budget.hpp"
 #include "nqueens/solvers/split/walk/sampler.hpp"
+#include "nqueens/solvers/split/walk/spot_check.hpp"
 
 namespace nqueens::split {
 namespace {
 
 class SplitPlan final : public Plan {
  public:
-  SplitPlan(const Board& board, const support::Isa& isa, const Tuning& tuning)
+  SplitPlan(const Board& board, Ranking ranking, const support::Isa& isa, const Tuning& tuning)
       : n_(board.size()),
         wanted_(tuning),
-        shared_(board, isa, tuning),
+        shared_(board, ranking, isa, tuning),
         workspaces_(std::ref(shared_)) {
     fit_memory(UINT64_MAX, 1);
     for (Unit unit = 0; unit < units(); ++unit) {
@@ -50,7 +52,19 @@ class SplitPlan final : public Plan {
   }
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
-    return split::recount(shared_.board, walks_.at(unit), stop);
+    return recount_aloud(unit, {}, stop).count;
+  }
+
+  double recount_cost(Unit unit) const override {
+    return recount_nodes(shared_.board, walks_.at(unit));
+  }
+
+  Work recount_aloud(Unit unit, const Pulse& pulse, const std::stop_token& stop) const override {
+    return split::recount(shared_.board, walks_.at(unit), pulse, stop);
+  }
+
+  SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {
+    return split::spot_check(shared_, walks_.at(unit), seed, workspaces_.local(), stop);
   }
 
   Sample sample(Unit unit, std::uint64_t seed, double seconds,
@@ -71,6 +85,15 @@ class SplitPlan final : public Plan {
     neighbours_ = budget.keeps_every_tile ? units() : batch();
   }
 
+  // Every tile is then of another kind, and every cell is joined.
+  void change_route() override {
+    for (Tuning* tuning : {&wanted_, &shared_.tuning}) {
+      tuning->swaps_sides = true;
+      tuning->fold_from = kMaxSize + 1;
+    }
+    shared_.list_columns();
+  }
+
  private:
   int n_;
   Tuning wanted_;
@@ -82,10 +105,27 @@ class SplitPlan final : public Plan {
   mutable Workspaces workspaces_;
 };
 
+// A board without symmetry has no classes to rank, so plan 2 counts an image of it. Transposed, a
+// board of one row set would have them all.
+Board other_view(const Board& board) {
+  const int last = board.size() - 1;
+  const bool turns = has_one_colour_per_row(board);
+  Board image(board.size());
+  for (int row = 0; row <= last; ++row) {
+    for (std::uint64_t blocked = first_bits(last + 1) & ~board.allowed(row); blocked;) {
+      const int column = pop_lowest(blocked);
+      image.block(turns ? last - row : column, turns ? last - column : row);
+    }
+  }
+  return image;
+}
+
 }  // namespace
 
-std::unique_ptr<Plan> make_plan(const Board& board, const support::Isa& isa, const Tuning& tuning) {
-  return std::make_unique<SplitPlan>(board, isa, tuning);
+std::unique_ptr<Plan> make_plan(const Board& board, const support::Isa& isa, const Tuning& tuning,
+                                int version) {
+  if (version == 1) return std::make_unique<SplitPlan>(board, Ranking::kRising, isa, tuning);
+  return std::make_unique<SplitPlan>(other_view(board), Ranking::kFalling, isa, tuning);
 }
 
 }  // namespace nqueens::split

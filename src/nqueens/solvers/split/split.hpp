@@ -12,11 +12,13 @@
 namespace nqueens {
 
 namespace split {
-std::unique_ptr<Plan> make_plan(const Board& board, const support::Isa& isa, const Tuning& tuning);
+std::unique_ptr<Plan> make_plan(const Board& board, const support::Isa& isa, const Tuning& tuning,
+                                int version = 1);
 }
 
-inline std::unique_ptr<Plan> make_split_plan(const Board& board, const support::Isa& isa) {
-  return split::make_plan(board, isa, split::tuning_for(board.size(), isa));
+template <int Version = 1>
+std::unique_ptr<Plan> make_split_plan(const Board& board, const support::Isa& isa) {
+  return split::make_plan(board, isa, split::tuning_for(board.size(), isa), Version);
 }
 
 }  // namespace nqueens

@@ -19,6 +19,7 @@ using tightest::Search;
 
 constexpr std::size_t kWantedUnits = 4096;
 constexpr std::uint64_t kNodesPerPoll = 4096;
+constexpr int kSpotRows = 16;  // a spot check leaves so many free
 
 // The solutions among the next few nodes.
 std::uint64_t count_some(Search& search, const std::stop_token& stop) {
@@ -32,17 +33,20 @@ struct TreeSize {
   double nodes = 0, solutions = 0;
 };
 
+// Returns the number of places that it had to choose from.
+int step_at_random(Position& position, std::mt19937_64& random) {
+  std::uint64_t places = position.line().places;
+  const int choices = std::popcount(places);
+  for (auto skip = random() % choices; skip > 0; --skip) pop_lowest(places);
+  position.descend(Position(position), pop_lowest(places));
+  return choices;
+}
+
 // Knuth's unbiased estimate, from one random walk to a leaf.
 TreeSize probe(Position position, std::mt19937_64& random) {
   TreeSize size;
   double width = 1;
-  while (std::uint64_t places = position.line().places) {
-    const int choices = std::popcount(places);
-    width *= choices;
-    size.nodes += width;
-    for (auto skip = random() % choices; skip > 0; --skip) pop_lowest(places);
-    position.descend(Position(position), pop_lowest(places));
-  }
+  while (position.line().places) size.nodes += width *= step_at_random(position, random);
   if (position.is_solved()) size.solutions = width;
   return size;
 }
@@ -74,17 +78,20 @@ class TightestPlan : public Plan {
   Unit units() const override { return paths_.size(); }
 
   Count count(Unit unit, const std::stop_token& stop) const override {
-    Count sum = 0;
-    for (Search search(start(unit)); !search.is_done();) sum += count_some(search, stop);
-    return sum;
+    return count_from(start(unit), stop);
   }
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
-    const Position position = start(unit);
-    Board board = board_;
-    for (int row = 0; row < board.size(); ++row)
-      if (!(position.free_rows() & bit(row))) board.place(row, position.queens()[row]);
-    return count_plainly(board, first_bits(board.size()), stop);
+    return recount_from(start(unit), stop);
+  }
+
+  SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {
+    std::mt19937_64 random(seed);
+    Position position = start(unit);
+    while (position.line().places && std::popcount(position.free_rows()) > kSpotRows)
+      step_at_random(position, random);
+    if (!position.line().places && !position.is_solved()) return {};
+    return {count_from(position, stop), recount_from(position, stop)};
   }
 
   // Half of the time goes to the search itself, which either ends or gives the time of a node. The
@@ -120,6 +127,19 @@ class TightestPlan : public Plan {
 
  private:
   Position start(Unit unit) const { return follow(root_, paths_.at(unit)); }
+
+  static Count count_from(const Position& position, const std::stop_token& stop) {
+    Count sum = 0;
+    for (Search search(position); !search.is_done();) sum += count_some(search, stop);
+    return sum;
+  }
+
+  Count recount_from(const Position& position, const std::stop_token& stop) const {
+    Board board = board_;
+    for (int row = 0; row < board.size(); ++row)
+      if (!(position.free_rows() & bit(row))) board.place(row, position.queens()[row]);
+    return count_plainly(board, first_bits(board.size()), stop);
+  }
 
   Board board_;
   Position root_;

@@ -37,16 +37,17 @@ void place(FreeRows& rows, Square queen) {
   }
 }
 
-// Places random queens until kSampledRows are left. Returns the number of such placements that
-// this one stands for (Knuth's estimator), which is 0 at a dead end.
-double descend(FreeRows& rows, std::mt19937_64& random) {
+// Places random queens until kSampledRows are left, and adds them to `queens`. Returns the number
+// of such placements that this one stands for (Knuth's estimator), which is 0 at a dead end.
+double descend(FreeRows& rows, std::vector<Square>& queens, std::mt19937_64& random) {
   double branches = 1;
   while (rows.size() > kSampledRows) {
     auto [index, squares] = rows.front();
     const int choices = std::popcount(squares);
     if (choices == 0) return 0;
     for (auto skipped = random() % choices; skipped > 0; --skipped) pop_lowest(squares);
-    place(rows, {index, pop_lowest(squares)});
+    queens.push_back({index, pop_lowest(squares)});
+    place(rows, queens.back());
     branches *= choices;
   }
   return branches;
@@ -81,9 +82,15 @@ class VectorPlan : public Plan {
   }
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
-    Board board = board_;
-    for (const Square queen : queens(unit)) board.place(queen.row, queen.column);
-    return border(unit).weight * count_bitmask(board, {}, stop);
+    return border(unit).weight * count_plainly(queens(unit), stop);
+  }
+
+  SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {
+    std::mt19937_64 random(seed);
+    std::vector<Square> placed = queens(unit);
+    std::optional<FreeRows> rows = free_rows(unit);
+    const bool is_alive = rows && descend(*rows, placed, random) > 0;
+    return {is_alive ? count_completions(*rows, isa_, stop) : 0, count_plainly(placed, stop)};
   }
 
   // The probe that runs past the time is left out, unless it is the only one: that keeps the mean
@@ -141,8 +148,15 @@ class VectorPlan : public Plan {
     return rows;
   }
 
+  Count count_plainly(const std::vector<Square>& placed, const std::stop_token& stop) const {
+    Board board = board_;
+    for (const Square queen : placed) board.place(queen.row, queen.column);
+    return count_bitmask(board, {}, stop);
+  }
+
   Sample probe(FreeRows rows, std::mt19937_64& random, const std::stop_token& stop) const {
-    const double branches = descend(rows, random);
+    std::vector<Square> placed;
+    const double branches = descend(rows, placed, random);
     if (branches == 0) return {};
     const support::Stopwatch clock;
     const auto solutions = static_cast<double>(count_completions(rows, isa_, stop));

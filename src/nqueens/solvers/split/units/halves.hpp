@@ -52,6 +52,14 @@ int period(std::uint64_t set, int size);
 // The least set that rotations and reversal make of a set; with `complement`, that too.
 std::uint64_t class_of(std::uint64_t set, int size, bool complement);
 
+// Which way the classes are ranked: plan 1 takes them rising, and plan 2 falling.
+enum class Ranking { kRising, kFalling };
+
+inline Half rank_of(Half set, int size, bool complement, Ranking ranking) {
+  const std::uint64_t own = class_of(set, size, complement);
+  return static_cast<Half>(ranking == Ranking::kRising ? own : first_bits(size) - own);
+}
+
 // The subsets of `size` lines that have `members` lines, in rising order.
 std::vector<Half> subsets(int size, int members);
 

@@ -25,11 +25,12 @@ Symmetry symmetry_of(const Board& board) {
   return board.size() % 2 == 0 ? Symmetry::kEven : Symmetry::kOdd;
 }
 
-Walks::Walks(const Board& board) : board_(board), n_(board.size()), symmetry_(symmetry_of(board)) {
+Walks::Walks(const Board& board, Ranking ranking)
+    : board_(board), n_(board.size()), symmetry_(symmetry_of(board)), ranking_(ranking) {
   const int size = half_size(n_, 0);
   if (symmetry_ != Symmetry::kNone)
     for (Half half = 0; half < bit(size); ++half)
-      classes_.push_back(static_cast<Half>(class_of(half, size, symmetry_ == Symmetry::kEven)));
+      ranks_.push_back(rank_of(half, size, symmetry_ == Symmetry::kEven, ranking));
   odd_halves_.resize(size + 1);
   // Black has as many queens on even columns as on even rows, and white likewise on odd ones.
   // That leaves k black queens on the even rows, and k - n % 2 on the odd rows.
@@ -43,7 +44,7 @@ Walks::Walks(const Board& board) : board_(board), n_(board.size()), symmetry_(sy
   assert(starts_.size() <= kMaxUnits);
 }
 
-// The sets of even or of odd black rows that leave each row an allowed square, by class.
+// The sets of even or of odd black rows that leave each row an allowed square, by rank.
 std::vector<Half> Walks::possible_rows(int parity, int black_queens) const {
   Half never_black = 0, never_white = 0;
   for (int row = parity; row < n_; row += 2) {
@@ -53,7 +54,7 @@ std::vector<Half> Walks::possible_rows(int parity, int black_queens) const {
   std::vector<Half> halves = subsets(half_size(n_, parity), black_queens);
   std::erase_if(halves,
                 [&](Half black) { return (black & never_black) || (~black & never_white); });
-  if (parity == 0) sort_by(halves, [&](Half h) { return class_of_half(h); });
+  if (parity == 0) sort_by(halves, [&](Half h) { return rank(h); });
   return halves;
 }
 
@@ -65,17 +66,17 @@ void Walks::add_plain_walks(int k) {
 }
 
 // An orbit's leader has no fewer black rows than white ones. Of those members it has the odd half
-// of the highest class, then the least odd half, then the least even half.
+// of the highest rank, then the least odd half, then the least even half.
 bool Walks::leads_its_orbit(std::uint64_t rows) const {
-  const auto rank = [&](std::uint64_t set) {
+  const auto precedence = [&](std::uint64_t set) {
     const Half odd = half_of(set, 1);
-    return std::tuple(-std::popcount(set), ~classes_[odd], odd, half_of(set, 0));
+    return std::tuple(-std::popcount(set), ~ranks_[odd], odd, half_of(set, 0));
   };
-  const auto own = rank(rows);
+  const auto own = precedence(rows);
   const std::uint64_t mirror = reversed(rows, n_), all = first_bits(n_);
   for (std::uint64_t image : {rows, mirror, rows ^ all, mirror ^ all})
     for (int turn = 0; turn < n_; ++turn, image = rotated(image, n_))
-      if (rank(image) < own) return false;
+      if (precedence(image) < own) return false;
   return true;
 }
 
@@ -84,14 +85,14 @@ void Walks::add_even_walks(int k) {
   if (2 * k < size) return;  // the mirror images of other row sets
   const std::vector<Half> halves = possible_rows(0, k);
   for (std::size_t i = 0; i < halves.size(); ++i) {
-    const Half odd = halves[i], key = classes_[odd];
-    if (i > 0 && classes_[halves[i - 1]] == key) continue;
+    const Half odd = halves[i], key = ranks_[odd];
+    if (i > 0 && ranks_[halves[i - 1]] == key) continue;
     // Most odd halves have no symmetry, and then fixing one leaves a single member of each orbit.
     const bool rigid = period(odd, size) == size && self_images(odd, size) == 1;
     for (const Half even : halves) {
-      if (classes_[even] > key) break;
+      if (ranks_[even] > key) break;
       const std::uint64_t rows = lines_of(even, odd);
-      if ((rigid && classes_[even] < key) || leads_its_orbit(rows))
+      if ((rigid && ranks_[even] < key) || leads_its_orbit(rows))
         starts_.push_back(static_cast<std::uint32_t>(rows));
     }
   }
@@ -112,8 +113,8 @@ void Walks::add_odd_walks(int k) {
   const int odd_size = half_size(n_, 1);
   std::vector<Half> odd_halves = subsets(odd_size, k - 1);
   sort_by(odd_halves, [&](Half half) { return necklace(half, odd_size); });
-  for (const Half even : subsets(half_size(n_, 0), k)) {
-    if (even != classes_[even]) continue;
+  for (const Half even : possible_rows(0, k)) {
+    if (even != class_of(even, half_size(n_, 0), false)) continue;
     const bool keeps_all = odd_multiplicity(even, 0) == 2;
     for (const Half odd : odd_halves)
       if (keeps_all || odd_multiplicity(even, odd) > 0)
@@ -122,7 +123,7 @@ void Walks::add_odd_walks(int k) {
 }
 
 Half Walks::key(Unit unit) const {
-  return class_of_half(half_of(start(unit), symmetry_ == Symmetry::kEven ? 1 : 0));
+  return rank(half_of(start(unit), symmetry_ == Symmetry::kEven ? 1 : 0));
 }
 
 int Walks::steps(Unit unit) const {
@@ -147,7 +148,7 @@ std::uint64_t Walks::next_step(std::uint64_t rows) const {
 Walk Walks::at(Unit unit) const {
   const std::uint64_t rows = starts_.at(unit);
   const Half even = half_of(rows, 0), odd = half_of(rows, 1);
-  Walk walk{.k = std::popcount(even), .steps = {rows}, .key = key(unit)};
+  Walk walk{.k = std::popcount(even), .steps = {rows}, .key = key(unit), .ranking = ranking_};
   for (int left = steps(unit) - 1; left > 0; --left)
     walk.steps.push_back(next_step(walk.steps.back()));
   if (symmetry_ == Symmetry::kEven) walk.multiplicity = 4 / self_images(rows, n_);

@@ -22,11 +22,12 @@ struct Walk {
   int multiplicity = 1;              // how many row sets each step stands for
   // Solutions whose columns have a lower key count twice, and those with a higher key not at all.
   Half key = 0;
+  Ranking ranking = Ranking::kRising;
 };
 
 class Walks {
  public:
-  explicit Walks(const Board& board);
+  explicit Walks(const Board& board, Ranking ranking = Ranking::kRising);
 
   Unit size() const { return static_cast<Unit>(starts_.size()); }
   Walk at(Unit unit) const;
@@ -37,8 +38,8 @@ class Walks {
   int steps(Unit unit) const;
   Half key(Unit unit) const;
 
-  // The class of a set of even lines, or on an even board of odd lines too. Zero without symmetry.
-  Half class_of_half(Half half) const { return classes_.empty() ? 0 : classes_[half]; }
+  // The rank of a set of even lines, or on an even board of odd lines too. Zero without symmetry.
+  Half rank(Half half) const { return ranks_.empty() ? 0 : ranks_[half]; }
 
  private:
   void add_plain_walks(int k);
@@ -53,7 +54,8 @@ class Walks {
   Board board_;
   int n_;
   Symmetry symmetry_;
-  std::vector<Half> classes_;
+  Ranking ranking_;
+  std::vector<Half> ranks_;
   std::vector<std::vector<Half>> odd_halves_;  // without symmetry, by k
   std::vector<std::uint32_t> starts_;
 };

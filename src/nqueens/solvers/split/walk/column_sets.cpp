@@ -11,7 +11,7 @@ ColumnSets::ColumnSets(const Board& board, const Walks& walks, int k, int fold_f
     const int size = half_size(n, parity);
     // On an odd board only the even columns have classes, and a set stands for its mirror too.
     const bool has_class = symmetry_ == Symmetry::kEven || parity == 0;
-    const auto class_of_set = [&](Half set) { return has_class ? walks.class_of_half(set) : 0; };
+    const auto rank = [&](Half set) { return has_class ? walks.rank(set) : 0; };
     std::vector<Half>& sets = sets_[kBlack][parity] = subsets(size, k - parity * (n % 2));
     if (symmetry_ == Symmetry::kOdd && parity == 0)
       std::erase_if(sets, [&](Half set) { return reversed(set, size) < set; });
@@ -23,11 +23,11 @@ ColumnSets::ColumnSets(const Board& board, const Walks& walks, int k, int fold_f
     std::erase_if(sets, [&](Half set) {
       return (set & ~usable[kBlack]) || (~set & ~usable[kWhite] & first_bits(size));
     });
-    sort_by(sets, class_of_set);
+    sort_by(sets, rank);
     black_[parity] = sets;
     for (const Half set : sets) {
       sets_[kWhite][parity].push_back(static_cast<Half>(set ^ first_bits(size)));
-      classes_[parity].push_back(class_of_set(set));
+      ranks_[parity].push_back(rank(set));
     }
   }
   if (sets_[kBlack][1].empty()) return;
@@ -38,20 +38,18 @@ ColumnSets::ColumnSets(const Board& board, const Walks& walks, int k, int fold_f
 
 int ColumnSets::next_cut(int parity, int list) const {
   if (list >= size(parity)) return size(parity);
-  return symmetry_ == Symmetry::kEven && list > 0 ? wanted(parity, classes_[parity][list - 1])
-                                                  : list;
+  return symmetry_ == Symmetry::kEven && list > 0 ? wanted(parity, ranks_[parity][list - 1]) : list;
 }
 
 int ColumnSets::wanted(int parity, Half key) const {
-  return static_cast<int>(std::ranges::upper_bound(classes_[parity], key) -
-                          classes_[parity].begin());
+  return static_cast<int>(std::ranges::upper_bound(ranks_[parity], key) - ranks_[parity].begin());
 }
 
 std::uint32_t ColumnSets::weight(Half key, int parity, int list) const {
   if (parity == 1 && symmetry_ != Symmetry::kEven) return 4;  // so the even list decides
   const Half set = black(parity, list);
   const bool has_mirror = symmetry_ == Symmetry::kOdd && reversed(set, half_size(n_, 0)) != set;
-  return (classes_[parity][list] < key ? 2 : 1) * (has_mirror ? 2 : 1);
+  return (ranks_[parity][list] < key ? 2 : 1) * (has_mirror ? 2 : 1);
 }
 
 Weights ColumnSets::weights(Half key, int sliced_parity, ListRange streamed) const {

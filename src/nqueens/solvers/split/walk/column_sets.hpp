@@ -10,7 +10,7 @@ enum Colour { kBlack, kWhite };
 
 constexpr Colour other(Colour colour) { return colour == kBlack ? kWhite : kBlack; }
 
-// For one k. The sets are sorted by class, so that a walk wants a prefix of them.
+// For one k. The sets are sorted by rank, so that a walk wants a prefix of them.
 class ColumnSets {
  public:
   ColumnSets(const Board& board, const Walks& walks, int k, int fold_from);
@@ -21,7 +21,7 @@ class ColumnSets {
   // The columns of each list, as a join takes them: none for one that is folded away.
   std::span<const Half> sets(Colour colour, int parity) const { return sets_[colour][parity]; }
 
-  int size(int parity) const { return static_cast<int>(classes_[parity].size()); }
+  int size(int parity) const { return static_cast<int>(ranks_[parity].size()); }
 
   // The first list from `list` on that starts a class. Tables are cut there, so that they can fold.
   int next_cut(int parity, int list) const;
@@ -51,7 +51,7 @@ class ColumnSets {
   Symmetry symmetry_;
   int n_;
   std::array<std::array<std::vector<Half>, 2>, 2> sets_;
-  std::array<std::vector<Half>, 2> black_, classes_;
+  std::array<std::vector<Half>, 2> black_, ranks_;
   std::array<Folding, 2> foldings_;
 };
 

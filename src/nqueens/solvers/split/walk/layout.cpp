@@ -38,8 +38,9 @@ Layout::Layout(const Shared& shared, int the_k, Half the_key)
   // better, but a small board gains more from fewer lanes.
   const int dense_sliced = n % 2 == 1 && n > kSmallBoard ? 0 : 1;
   sliced = is_sparse ? lasting_parity(shared.symmetry, heavy) : dense_sliced;
+  if (tuning.swaps_sides) sliced = 1 - sliced;
   streamed = 1 - sliced;
-  assert(shared.symmetry != Symmetry::kEven || sliced == 1);  // as Folding needs
+  assert(sliced == 1 || columns.joined_share(heavy, 0) == 1);  // as Folding needs
   const auto cells = static_cast<double>(tuning.stripe_cells[static_cast<int>(heavy_join)]);
   stripes = pieces(1.0 * lists[0] * lists[1], cells, lists[streamed]);
   stages = 1;
@@ -63,6 +64,19 @@ Area Layout::stripe(int index) const {
   Area area = {ListRange{0, lists[0]}, ListRange{0, lists[1]}};
   area[streamed] = columns.piece(streamed, lists[streamed], stripes, index);
   return area;
+}
+
+Patch random_patch(const Shared& shared, const Layout& layout, std::mt19937_64& random) {
+  const double placements = expected_placements(shared, layout.k, layout.heavy, layout.sliced,
+                                                layout.lists[layout.sliced]);
+  Patch patch{};
+  patch.pieces[layout.streamed] = layout.stripes;
+  patch.pieces[layout.sliced] =
+      1 + static_cast<int>(placements / static_cast<double>(shared.tuning.shared_placements));
+  for (const int parity : {0, 1})
+    patch.area[parity] = layout.columns.piece(parity, layout.lists[parity], patch.pieces[parity],
+                                              static_cast<int>(random() % patch.pieces[parity]));
+  return patch;
 }
 
 }  // namespace nqueens::split

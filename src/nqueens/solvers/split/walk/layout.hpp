@@ -1,6 +1,8 @@
 // How the work of a walk is cut up. It is the same for all walks of one k and key.
 #pragma once
 
+#include <random>
+
 #include "nqueens/solvers/split/walk/tiles.hpp"
 
 namespace nqueens::split {
@@ -32,5 +34,16 @@ struct Layout {
   // Expected of all the heavy colour's families in a walk, by column parity.
   std::array<double, 2> bytes{};
 };
+
+// One stripe, and of a large sliced family about one tile: the least on which the joins have the
+// size that they have in a real run.
+struct Patch {
+  Area area;
+  std::array<int, 2> pieces;  // of the whole table, by column parity
+
+  bool is_empty() const { return area[0].size() == 0 || area[1].size() == 0; }
+};
+
+Patch random_patch(const Shared& shared, const Layout& layout, std::mt19937_64& random);
 
 }  // namespace nqueens::split

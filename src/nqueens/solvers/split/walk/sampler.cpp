@@ -1,5 +1,4 @@
-// A sample is some legs of one stripe, and of a large sliced family about one tile. So its joins
-// have the size that they have in a real run, on which their speed depends.
+// A sample is some legs of one patch, since the speed of a join depends on its size.
 #include "nqueens/solvers/split/walk/sampler.hpp"
 
 #include <cmath>
@@ -37,18 +36,10 @@ Sample sample_walk(const Shared& shared, const Walk& walk, double share, int nei
   if (legs.empty()) return {};
 
   std::mt19937_64 random(seed);
-  std::array<int, 2> pieces{};
-  pieces[layout.streamed] = layout.stripes;
-  pieces[layout.sliced] =
-      1 + static_cast<int>(expected_placements(shared, walk.k, layout.heavy, layout.sliced,
-                                               layout.lists[layout.sliced]) /
-                           static_cast<double>(shared.tuning.shared_placements));
-  Area area;
-  for (const int parity : {0, 1})
-    area[parity] = layout.columns.piece(parity, layout.lists[parity], pieces[parity],
-                                        static_cast<int>(random() % pieces[parity]));
-  if (area[0].size() == 0 || area[1].size() == 0) return {};
-  const Stripe stripe(shared, layout, area, stop);
+  const Patch patch = random_patch(shared, layout, random);
+  if (patch.is_empty()) return {};
+  const std::array<int, 2>& pieces = patch.pieces;
+  const Stripe stripe(shared, layout, patch.area, stop);
 
   const auto all_legs = static_cast<double>(legs.size());
   const double taken =
@@ -66,19 +57,24 @@ Sample sample_walk(const Shared& shared, const Walk& walk, double share, int nei
   Count total = 0;
   for (std::size_t turn = 0; turn < static_cast<std::size_t>(taken); ++turn)
     total += stripe.count(legs[(first + turn) % legs.size()], workspace);
-  double seconds = clock.seconds() - bill.spent;
+  const double joining = clock.seconds() - bill.spent;
 
   // A tile of even lists serves all the pieces of the odd ones, and the reverse.
-  for (const Colour colour : {kBlack, kWhite}) {
-    for (const int parity : {0, 1}) {
-      const bool is_lasting = parity == lasting_parity(shared.symmetry, colour);
-      seconds += bill.worth[colour][parity] / pieces[1 - parity] /
-                 joins_per_tile(shared, layout, is_lasting, neighbours);
+  const auto building = [&](int walks) {
+    double seconds = 0;
+    for (const Colour colour : {kBlack, kWhite}) {
+      for (const int parity : {0, 1}) {
+        const bool is_lasting = parity == lasting_parity(shared.symmetry, colour);
+        seconds += bill.worth[colour][parity] / pieces[1 - parity] /
+                   joins_per_tile(shared, layout, is_lasting, walks);
+      }
     }
-  }
+    return seconds;
+  };
   const double scale = all_legs / taken * pieces[0] * pieces[1];
   return {.count = walk.multiplicity * static_cast<double>(total) * scale,
-          .seconds = seconds * scale};
+          .seconds = (joining + building(neighbours)) * scale,
+          .saved_seconds = (building(1) - building(neighbours)) * scale};
 }
 
 }  // namespace nqueens::split

@@ -47,6 +47,14 @@ bool can_spread(std::uint64_t rows, int n) {
 
 }  // namespace
 
+std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry) {
+  const std::uint64_t black = walk.steps[turn], white = black ^ first_bits(n);
+  if (!can_spread(black, n) || !can_spread(white, n)) return std::nullopt;
+  const int top = is_mirrored(turn, symmetry);
+  return Step{.shapes = {shape_of(kBlack, black << top, symmetry),
+                         shape_of(kWhite, white << top, symmetry)}};
+}
+
 std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy) {
   std::vector<std::uint64_t> images;
   images.reserve(walk.steps.size());
@@ -56,14 +64,10 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
   steps.reserve(images.size());
   for (int turn = 0; turn < std::ssize(images); ++turn) {
     if (std::ranges::find(images, images[turn]) - images.begin() < turn) continue;
-    // An even board is a window that slides down an endless one. Every other step it has the
-    // colours swapped, which a mirror undoes, so the colour that does not cross its edge stays put.
-    const int top = symmetry == Symmetry::kEven ? turn % 2 : 0;
-    const std::uint64_t black = walk.steps[turn], white = black ^ first_bits(n);
-    const Step step{.shapes = {shape_of(kBlack, black << top, symmetry),
-                               shape_of(kWhite, white << top, symmetry)},
-                    .copies = static_cast<std::uint32_t>(std::ranges::count(images, images[turn]))};
-    if (can_spread(black, n) && can_spread(white, n)) steps.push_back(step);
+    std::optional<Step> step = step_at(walk, turn, n, symmetry);
+    if (!step) continue;
+    step->copies = static_cast<std::uint32_t>(std::ranges::count(images, images[turn]));
+    steps.push_back(*step);
   }
 
   const auto change = std::ranges::adjacent_find(

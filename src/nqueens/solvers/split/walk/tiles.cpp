@@ -4,12 +4,18 @@
 
 namespace nqueens::split {
 
-Shared::Shared(const Board& the_board, const support::Isa& the_isa, const Tuning& the_tuning)
+Shared::Shared(const Board& the_board, Ranking ranking, const support::Isa& the_isa,
+               const Tuning& the_tuning)
     : board(the_board),
       symmetry(symmetry_of(board)),
       isa(the_isa),
       tuning(the_tuning),
-      walks(board) {
+      walks(board, ranking) {
+  list_columns();
+}
+
+void Shared::list_columns() {
+  columns.clear();
   for (int k = 0; k <= half_size(board.size(), 0); ++k)
     columns.emplace_back(board, walks, k, tuning.fold_from);
 }

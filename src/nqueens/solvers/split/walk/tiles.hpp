@@ -26,7 +26,11 @@ struct TileKey {
 
 // What all threads that count one board share.
 struct Shared {
-  Shared(const Board& the_board, const support::Isa& the_isa, const Tuning& the_tuning);
+  Shared(const Board& the_board, Ranking ranking, const support::Isa& the_isa,
+         const Tuning& the_tuning);
+
+  // As `tuning` folds them.
+  void list_columns();
 
   const Board board;
   const Symmetry symmetry;

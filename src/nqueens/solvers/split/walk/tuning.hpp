@@ -41,6 +41,12 @@ struct Tuning {
 
   // The legs of a unit that is expected to take longer are tasks, which idle threads may take over.
   double task_seconds = 0.005;
+
+  // Streams the families that would be sliced, and the reverse. No table may then fold.
+  bool swaps_sides = false;
+
+  // A spot check takes on more cells until its plain search has met so many nodes.
+  std::uint64_t spot_nodes = 1 << 28;
 };
 
 Tuning tuning_for(int n, const support::Isa& isa);

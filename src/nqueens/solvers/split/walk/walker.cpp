@@ -18,6 +18,15 @@ Stripe::Stripe(const Shared& shared, const Layout& layout, const Area& area,
       weights_(layout.columns.weights(layout.key, layout.sliced, area[layout.streamed])),
       stop_(stop) {}
 
+void Stripe::weigh_only(const std::array<std::vector<int>, 2>& lists) {
+  const auto keep = [](std::vector<std::uint32_t>& weights, int first, const auto& kept) {
+    for (int i = 0; i < std::ssize(weights); ++i)
+      if (std::ranges::find(kept, first + i) == kept.end()) weights[i] = 0;
+  };
+  keep(weights_.sliced, 0, lists[layout_.sliced]);
+  keep(weights_.streamed, area_[layout_.streamed].first, lists[layout_.streamed]);
+}
+
 // A colour that is joined sparsely gets no table. While it keeps its shape the light colour's
 // tables are summed, and then one join weighs each of its matches by that sum.
 Count Stripe::count(Leg leg, Workspace& workspace) const {

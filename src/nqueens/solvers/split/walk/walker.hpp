@@ -39,6 +39,9 @@ class Stripe {
  public:
   Stripe(const Shared& shared, const Layout& layout, const Area& area, const std::stop_token& stop);
 
+  // Gives no weight to any lists but these, by column parity. The joins stay as they are.
+  void weigh_only(const std::array<std::vector<int>, 2>& lists);
+
   // The weighted solutions of these steps, in this area.
   Count count(Leg leg, Workspace& workspace) const;
 
@@ -52,7 +55,7 @@ class Stripe {
   const Shared& shared_;
   const Layout& layout_;
   const Area area_;
-  const Weights weights_;
+  Weights weights_;
   const std::stop_token& stop_;
 };
 

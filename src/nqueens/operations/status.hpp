@@ -1,0 +1,66 @@
+// How a campaign stands: the ledgers of one count, and those of its audits.
+#pragma once
+
+#include "nqueens/operations/evidence.hpp"
+#include "nqueens/operations/total.hpp"
+
+namespace nqueens {
+
+// A ledger has the method and the share of its last run.
+struct LedgerStatus {
+  std::string file, method;
+  Share share;
+  Unit units_done = 0, share_units = 0;  // of an audit, its items
+  bool running = false;
+  std::optional<double> idle_seconds = {};  // since its file was written
+  std::optional<double> seconds_left = {};  // on the threads of its last run
+};
+
+struct StatusReport {
+  Total total;
+  Evidence evidence;
+  std::vector<LedgerStatus> ledgers = {};  // as they were read
+  std::vector<Share> without_ledger = {};  // shards that have units left
+  std::optional<double> core_seconds_left = {};
+};
+
+// It projects a time left from the pace of the records, and only from enough of them.
+class Campaign {
+ public:
+  // As Ledger::read. If `name` is a file, it also sees when that was written and whether it still
+  // is.
+  void read(std::istream& in, const std::string& name);
+
+  const ledger::Ledger& records() const { return records_; }
+
+  // After at least one read().
+  StatusReport status() const;
+
+ private:
+  // Core time, and the cost that it paid for.
+  struct Pace {
+    double seconds = 0, cost = 0;
+
+    std::optional<double> seconds_for(double more_cost, double trusted_cost) const {
+      if (more_cost <= 0) return 0;
+      return cost >= trusted_cost ? std::optional(seconds * more_cost / cost) : std::nullopt;
+    }
+  };
+
+  struct Reading {
+    LedgerStatus status;
+    double cost_done = 0;  // of its share
+    Pace pace = {};        // by its own method
+    double threads = 1;
+    bool is_audit = false;
+  };
+
+  void survey(Reading& reading, std::size_t first_run, const std::vector<ledger::Entry>& entries);
+
+  ledger::Ledger records_;
+  std::vector<double> costs_;           // by unit
+  std::vector<std::uint32_t> last_in_;  // by unit: 1 + the last reading that has it
+  std::vector<Reading> readings_;
+};
+
+}  // namespace nqueens

@@ -1,0 +1,12 @@
+# The real solver, but that its walker calls the kernels of planted_faults_test.cpp. With a walker of
+# its own, the program never takes the library's.
+add_library(faulty_walker OBJECT ${PROJECT_SOURCE_DIR}/src/nqueens/solvers/split/walk/walker.cpp)
+nqueens_sources(faulty_walker)
+target_compile_definitions(faulty_walker PRIVATE sparse_join=faulty_sparse_join
+                           weighted_dot=faulty_weighted_dot)
+target_link_libraries(faulty_walker PUBLIC nqueens nqueens_support)
+
+add_executable(planted_faults)
+nqueens_sources(planted_faults .)
+target_link_libraries(planted_faults PRIVATE faulty_walker GTest::gtest_main)
+gtest_discover_tests(planted_faults DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

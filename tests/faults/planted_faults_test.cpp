@@ -1,0 +1,99 @@
+// Each kind of fault is caught by the check that is meant for it, and missed by those that
+// docs/checking.md says will miss it.
+#include <gtest/gtest.h>
+
+#include "nqueens/operations/audit.hpp"
+#include "nqueens/operations/solvers.hpp"
+#include "nqueens/solvers/split/joins/joins.hpp"
+
+namespace nqueens::split {
+namespace {
+
+enum class Fault { kNone, kNineQueens, kWeight };
+
+Fault planted = Fault::kNone;
+
+}  // namespace
+
+// NOLINTBEGIN(misc-use-internal-linkage): the walker calls them
+
+// If a list has nine queens, it finds each match twice.
+Count faulty_sparse_join(const Cover& stream, const Cover& slices, const Join& join,
+                         const Table& table) {
+  const bool errs = planted == Fault::kNineQueens &&
+                    (std::popcount(stream.rows) == 9 || std::popcount(slices.rows) == 9);
+  return (errs ? 2 : 1) * sparse_join(stream, slices, join, table);
+}
+
+// Columns whose key equals that of the rows weigh 2, and not 1.
+Count faulty_weighted_dot(const support::Isa& isa, const Weights& weights, const Table& a,
+                          const Table& b) {
+  Weights used = weights;
+  if (planted == Fault::kWeight)
+    for (auto* side : {&used.sliced, &used.streamed}) std::ranges::replace(*side, 1, 2);
+  return weighted_dot(isa, used, a, b);
+}
+
+// NOLINTEND(misc-use-internal-linkage)
+
+namespace {
+
+using enum AuditMethod;
+
+class PlantedFault : public testing::Test {
+ protected:
+  ~PlantedFault() override { planted = Fault::kNone; }
+
+  // Counts these units, and adds `error` to each record.
+  void record(int n, const std::set<Unit>& units, Count error = 0) {
+    const Job job = job_for(Board(n), {});
+    ledger_.adopt(ledger::problem_of(job), "q");
+    for (const Unit unit : units) ledger_.add({job.plan->count(unit, {}) + error, unit});
+    units_ = units;
+  }
+
+  bool is_caught_by(AuditMethod method) const {
+    const AuditReport report =
+        audit(ledger_, {.method = method, .units = units_, .sample = 2, .seed = 1});
+    EXPECT_TRUE(report.is_complete);
+    return !report.differing.empty();
+  }
+
+  static Count total(int n, int plan = 1) { return *count(Board(n), {.plan = plan}).count; }
+
+ private:
+  ledger::Ledger ledger_;
+  std::set<Unit> units_;
+};
+
+TEST_F(PlantedFault, NoneRaisesNoAlarm) {
+  record(14, {30, 40});
+  for (const AuditMethod method : {kPlain, kReplay, kParts}) EXPECT_FALSE(is_caught_by(method));
+}
+
+TEST_F(PlantedFault, AChangedRecord) {
+  record(14, {30, 40}, 8);
+  EXPECT_TRUE(is_caught_by(kReplay));
+  EXPECT_TRUE(is_caught_by(kPlain));
+  EXPECT_FALSE(is_caught_by(kParts));
+}
+
+TEST_F(PlantedFault, AKernelThatErrsOnlyOnListsOfNineQueens) {
+  planted = Fault::kNineQueens;
+  EXPECT_TRUE(total(16) == 14772512);
+  record(25, {194351});
+  EXPECT_TRUE(is_caught_by(kParts));
+  EXPECT_FALSE(is_caught_by(kReplay));
+}
+
+TEST_F(PlantedFault, AWrongWeight) {
+  planted = Fault::kWeight;
+  record(14, {30, 40});
+  EXPECT_TRUE(is_caught_by(kPlain));
+  EXPECT_TRUE(is_caught_by(kParts));
+  EXPECT_FALSE(is_caught_by(kReplay));
+  EXPECT_TRUE(total(14, 1) != total(14, 2));
+}
+
+}  // namespace
+}  // namespace nqueens::split
