@@ -33,6 +33,14 @@ double cost_lost_in_a_stop(const Plan& plan, const std::vector<Draw>& draws, int
   return lost / static_cast<double>(draws.size());
 }
 
+// Of a slow unit, in seconds for each of its cost: two standard deviations above the mean.
+double slow_pace(const Plan& plan, const std::vector<Draw>& draws, double mean) {
+  double squares = 0;
+  for (const Draw& draw : draws)
+    squares += std::pow(draw.sample.seconds / plan.cost(draw.unit) - mean, 2);
+  return mean + 2 * std::sqrt(squares / static_cast<double>(draws.size()));
+}
+
 }  // namespace
 
 std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
@@ -89,15 +97,16 @@ Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options)
     if (cost > highest_cost) std::tie(highest_cost, costliest) = std::pair(cost, unit);
   }
   const double pace = time.value / total_cost;
+  const double longest = std::min(highest_cost * slow_pace(plan, draws, pace), time.value);
   return {
       .core_seconds = time,
       .wall_seconds = {time.value / threads, time.low / threads, time.high / threads},
       .count = whole(&Sample::count),
       .draws = draws.size(),
-      .longest_unit_wall = pace * highest_cost / std::min(threads, plan.parts(costliest)),
+      .longest_unit_wall = longest / std::min(threads, plan.parts(costliest)),
       .saved_seconds = whole(&Sample::saved_seconds).value,
       .mean_unit = time.value / plan.units(),
-      .longest_unit = pace * highest_cost,
+      .longest_unit = longest,
       .lost_in_a_stop = std::min(pace * cost_lost_in_a_stop(plan, draws, threads), time.value / 2)};
 }
 

@@ -13,6 +13,7 @@ namespace {
 constexpr double kStepSeconds = 2e-6, kCellSeconds = 1.5e-9, kDenseVisitSeconds = 2e-9;
 constexpr double kLeastSparseSeconds = 35e-9, kSparseSecondsAt42 = 170e-9, kSparseGrowth = 1.8;
 constexpr double kUnfoldedShare = 0.64;
+constexpr double kCellsPerList = 24;  // what a list costs to make and to pad, however few it meets
 
 // Covers skip more on a large board. A popcount instruction speeds up only the dense join.
 int sparse_lead(int n, bool has_lane_popcount) {
@@ -49,7 +50,8 @@ double step_seconds(int n, int k, double even_lists, double odd_lists) {
   // Each step of an even board keeps one of its two tables, and every other step of an odd board.
   const double renewed = n % 2 == 0 ? 0.5 : 0.75;
   const double joins = cell_seconds(heavy, is_sparse) + cell_seconds(n - heavy, false);
-  return kStepSeconds + even_lists * odd_lists * (kCellSeconds + renewed * joins);
+  const double cells = even_lists * odd_lists + kCellsPerList * (even_lists + odd_lists);
+  return kStepSeconds + cells * (kCellSeconds + renewed * joins);
 }
 
 }  // namespace nqueens::split
