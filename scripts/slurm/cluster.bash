@@ -3,6 +3,7 @@
 # and in namespaces of its own, so it has no network but loopback, and all of it ends with the script.
 #
 # Needs root, a build, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 NQUEENS=$(realpath -m "${NQUEENS:-$here/../../build/bin/nqueens}")
 export NQUEENS

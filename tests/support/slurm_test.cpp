@@ -133,14 +133,13 @@ TEST_F(Slurm, AnAuditRunsInShardsAndReachesTheReport) {
 TEST_F(Slurm, TheLineFromEstimateSubmitsItsProblem) {
   run(R"(printf '....\n.X..\n....\n....\n' > "it's \$(a) board")");
   const Outcome outcome =
-      run("line=$(nqueens estimate --board it* --place 0,1 --plan 2 -t 3 --memory 1G --job-time "
+      run("line=$(nqueens estimate --board it* --place 0,1 --plan 2 -t 3 --memory 256M --job-time "
           "90m --seconds 0.01 | sed -n 's|^submit.*/slurm/||p'); eval \"$line\"");
   EXPECT_EQ(outcome.exit, 0) << outcome.err;
   EXPECT_THAT(file("array"), testing::ContainsRegex(
                                  "--array=0-0 .*--cpus-per-task=3 --mem=[0-9]+M --time=1:30:00 "));
-  EXPECT_THAT(file("array"),
-              testing::EndsWith(
-                  "/q4-plan2 1 4 --place 0,1 --board=it's $(a) board --plan 2 --memory 1024M\n"));
+  EXPECT_THAT(file("array"), testing::EndsWith("/q4-constrained-plan2 1 4 --place 0,1 --board=it's "
+                                               "$(a) board --plan 2 --memory 256M\n"));
 }
 
 TEST_F(Slurm, AFailedMergeLeavesTheCount) {

@@ -19,7 +19,7 @@ struct Arguments {
   std::string path;
   AuditOptions options;
   std::optional<std::uint64_t> sample;
-  std::optional<double> sample_share;  // of the recorded units
+  std::optional<double> sample_share;  // of the recorded units, or for parts of all
   std::optional<Shard> shard;
   std::optional<double> time_limit;
   bool json = false;
@@ -32,7 +32,8 @@ struct Arguments {
 std::uint64_t sample_size(const Arguments& given, const Ledger& ledger) {
   if (given.fills_time()) return kMostPartsPerUnit * ledger.problem().units;
   if (!given.sample_share) return given.sample.value_or(given.options.sample);
-  return std::max(1L, std::lround(*given.sample_share * ledger.tally().units_done));
+  const Unit units = given.of_parts() ? ledger.problem().units : ledger.tally().units_done;
+  return std::max(1L, std::lround(*given.sample_share * units));
 }
 
 void print_finding(const Arguments& given, const Ledger& ledger, const Finding& finding) {
@@ -41,7 +42,7 @@ void print_finding(const Arguments& given, const Ledger& ledger, const Finding& 
           finding.wrong.empty() ? "ok" : "DIFFERS");
     flush();
   }
-  const bool is_plain = given.options.method == AuditMethod::kPlain;
+  const bool is_plain = finding.method == name_of(AuditMethod::kPlain);
   for (const ledger::Entry& entry : finding.wrong)
     error("MISMATCH: unit {} is {} by {}, but {} in {}; {}", finding.unit, finding.recounted,
           is_plain ? "the plain method" : "replay", entry.subtotal, ledger.place_of(entry),
@@ -66,10 +67,11 @@ void announce(const Arguments& given, const Ledger& ledger, const AuditReport& s
   std::string what = fmt::format("{} of {} units by the method {}", start.chosen,
                                  ledger.problem().units, name_of(given.options.method));
   if (given.of_parts())
-    what = given.fills_time() ? "parts of units until the time is up"
-                              : support::format_quantity(start.chosen, "part") + " of units";
+    what = given.fills_time() ? "parts until the time is up"
+                              : support::format_quantity(start.chosen, "part");
   note("auditing {}{}{}", what, given.shard ? ", as " + describe(Share{*given.shard}) : "",
        start.seed ? fmt::format(", with --seed {}", *start.seed) : "");
+  if (given.shard && start.chosen == 0) note("this shard gets none of the sample");
   if (start.checked.units_done > 0)
     note("resuming: {} holds {} of them", support::quote(*given.options.ledger),
          start.checked.units_done);
@@ -80,6 +82,7 @@ AuditReport audit_with_bar(const Arguments& given, const Ledger& ledger,
   AuditOptions options = given.options;
   options.sample = sample_size(given, ledger);
   options.shard = given.shard.value_or(Shard{});
+  options.is_open_ended = given.fills_time();
   options.counting.stop = stop;
   std::optional<ProgressBar> bar;
   std::uint64_t items_before = 0;
@@ -101,9 +104,10 @@ AuditReport audit_with_bar(const Arguments& given, const Ledger& ledger,
   return audit(ledger, options);
 }
 
-std::string_view verdict_on(const AuditReport& report) {
+std::string_view verdict_on(const Ledger& ledger, const AuditReport& report) {
   if (!report.differing.empty()) return "FAILED:";
   if (report.total.conflict) return "FAILED: the ledger holds conflicts outside the sample;";
+  if (ledger.is_disputed()) return "FAILED: the ledger holds a part that differs;";
   if (report.outcome() == Outcome::kFailed) return "FAILED: the ledger's total is wrong;";
   return report.outcome() == Outcome::kDone ? "passed:" : "incomplete:";
 }
@@ -114,11 +118,11 @@ void print_report(const Arguments& given, const Ledger& ledger, const AuditRepor
   const std::uint64_t audited = given.of_parts() ? 0 : items;
   const double share = units == 0 ? 1 : static_cast<double>(audited) / static_cast<double>(units);
   if (!given.json && given.of_parts())
-    return print("{} {} differing in {}, which hold {} solutions\n", verdict_on(report),
+    return print("{} {} differing in {}, which hold {} solutions\n", verdict_on(ledger, report),
                  support::format_quantity(report.differing.size(), "unit"),
                  support::format_quantity(items, "part"), report.checked.sum);
   if (!given.json)
-    return print("{} {} differing in {} of {} units; {:.3g}% covered\n", verdict_on(report),
+    return print("{} {} differing in {} of {} units; {:.3g}% covered\n", verdict_on(ledger, report),
                  report.differing.size(), audited, units, 100 * share);
 
   const std::vector<std::uint64_t> differing(report.differing.begin(), report.differing.end());

@@ -101,7 +101,7 @@ void explain(const Board& board, const CountRequest& request, const CountReport&
     return note("{} is done: it gets none of the {} units", describe(request.share),
                 report.ledger->units);
   if (report.outcome == Outcome::kDone)
-    return note("{} is done, {}: {} holds all its {}; 'nqueens merge' adds up the {}",
+    return note("{} is done, {}: {} holds its {}; 'nqueens merge' adds up the {}",
                 describe(request.share), how, support::quote(*request.ledger),
                 support::format_quantity(report.share.units, "unit"),
                 request.share.range ? "ledgers" : "shards");

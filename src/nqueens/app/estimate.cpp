@@ -13,7 +13,7 @@ using support::format_duration;
 
 constexpr double kNotableOverrun = 1.2;
 constexpr std::uint64_t kProgramBytes = 512
-                                        << 20;  // a job asks for this on top, also for its merge
+                                        << 20;  // on top, if a node has it: a merge needs it too
 constexpr Unit kUsualArraySize = 1001;
 
 struct Arguments {
@@ -45,22 +45,20 @@ std::string count_arguments(const Arguments& given, const Board& board) {
   return text;
 }
 
-// Each plan gets a folder of its own.
 std::string submit_line(const Arguments& given, const Board& board, const EstimateReport& report,
                         const Sharding& sharding) {
-  const std::uint64_t limit = given.options.memory, roomy = report.memory + kProgramBytes;
-  const std::uint64_t mebibytes = (limit > 0 ? std::min(limit, roomy) : roomy) >> 20;
-  const auto minutes = static_cast<std::uint64_t>(std::ceil(*given.job_time / 60));
   const int plan = report.setting.plan;
+  const std::string folder =
+      fmt::format("q{}{}{}", board.size(), board.is_open() ? "" : "-constrained",
+                  plan > 1 ? fmt::format("-plan{}", plan) : "");
+  const std::uint64_t node = given.options.memory, wanted = report.memory + kProgramBytes;
+  const bool is_tight = node > 0 && node < wanted;
+  const std::uint64_t mebibytes = ((is_tight ? node : wanted) + (1 << 20) - 1) >> 20;
+  const auto minutes = static_cast<std::uint64_t>(std::ceil(*given.job_time / 60));
   return fmt::format(
-      "scripts/slurm/submit q{}{} {} --cpus-per-task={} --mem={}M --time={}:{:02}:00 -- {}{}",
-      board.size(), plan > 1 ? fmt::format("-plan{}", plan) : "", sharding.shards,
-      report.setting.threads, std::max<std::uint64_t>(mebibytes, 1), minutes / 60, minutes % 60,
-      count_arguments(given, board),
-      limit > 0
-          ? fmt::format(" --memory {}", limit % (1 << 20) == 0 ? fmt::format("{}M", limit >> 20)
-                                                               : fmt::format("{}", limit))
-          : "");
+      "scripts/slurm/submit {} {} --cpus-per-task={} --mem={}M --time={}:{:02}:00 -- {}{}", folder,
+      sharding.shards, report.setting.threads, mebibytes, minutes / 60, minutes % 60,
+      count_arguments(given, board), is_tight ? fmt::format(" --memory {}M", mebibytes) : "");
 }
 
 Json to_json(const Board& board, const EstimateReport& report) {
@@ -128,7 +126,7 @@ void print_result(const Arguments& given, const Board& board, const EstimateRepo
   flush();
   if (report.forecast.longest_unit_wall > *given.job_time)
     note(
-        "a job may not outlast the longest unit, which takes about {} on such a node; give it more "
+        "a job may end before the longest unit, which takes about {} on such a node; give it more "
         "time",
         format_duration(report.forecast.longest_unit_wall));
   if (sharding.shards > kUsualArraySize)

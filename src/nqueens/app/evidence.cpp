@@ -87,14 +87,14 @@ std::string tell_evidence(const ledger::Problem& problem, const Evidence& eviden
     text += fmt::format("{} agrees on {}, and took {} of core time.\n", method_name(method),
                         extent(tally), format_duration(tally.core_seconds));
   if (const Tally& parts = evidence.parts; parts.units_done > 0)
-    text += fmt::format(
-        "The kernels agree with a plain search on {} of units, which hold {} solutions.\n",
-        format_quantity(parts.units_done, "random part"), parts.sum);
-  if (!evidence.first_start.empty())
+    text += fmt::format("The kernels agree with a plain search on {}, which hold {} solutions.\n",
+                        format_quantity(parts.units_done, "random part"), parts.sum);
+  const std::string &first = evidence.first_start, &last = evidence.last_start;
+  if (!first.empty())
     text +=
-        fmt::format("The work comes from {} on {}, started between {} and {}.\n",
+        fmt::format("The work comes from {} on {}, started {}.\n",
                     format_quantity(evidence.runs, "run"), format_quantity(evidence.hosts, "host"),
-                    evidence.first_start, evidence.last_start);
+                    first == last ? "at " + first : fmt::format("between {} and {}", first, last));
   if (!evidence.builds.empty())
     text += fmt::format("Builds: {}.\nCPUs: {}.\n", list_with_times(evidence.builds),
                         list_with_times(evidence.processors));

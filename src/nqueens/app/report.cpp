@@ -24,6 +24,12 @@ void report_faults(const ledger::Ledger& ledger) {
   // Damage is no error once every unit has a sound record.
   if (!ledger.is_complete() || !is_quiet())
     for (const ledger::Source& source : ledger.sources()) report_damage(source);
+  for (const auto& [part, run] : ledger.parts())
+    if (part.differs())
+      error(
+          "{} holds a line with part={} whose two sums differ; find the fault, and recount what "
+          "that build and machine counted",
+          support::quote(ledger.sources()[run.source].name), part.index);
   std::size_t named = 0;
   for (const auto& [unit, other] : ledger.conflicts()) {
     if (named++ == ledger::kFaultsNamed)
@@ -99,8 +105,10 @@ std::string checks_passed(const Total& total) {
 void explain_rejection(const Total& total) {
   if (!total.conflict)
     return error("MISMATCH: {}; run 'nqueens verify', and audit any ledger", total.objection);
-  error("MISMATCH: {}; find the wrong line with 'nqueens audit LEDGER --unit {}', and delete it",
-        total.objection, *total.conflict);
+  error(
+      "MISMATCH: {}; find the wrong line with 'nqueens audit LEDGER --unit {} --method replay', "
+      "and delete it",
+      total.objection, *total.conflict);
 }
 
 }  // namespace nqueens::app

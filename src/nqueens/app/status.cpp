@@ -42,16 +42,23 @@ Json to_json(const LedgerStatus& row) {
 }
 
 void print_json(const ledger::Ledger& records, const StatusReport& report) {
-  std::vector<Json> rows(report.ledgers.size()), missing(report.without_ledger.size());
+  std::vector<Json> rows(report.ledgers.size());
   std::ranges::transform(report.ledgers, rows.begin(),
                          [](const auto& row) { return to_json(row); });
-  std::ranges::transform(report.without_ledger, missing.begin(), share_text);
+  std::vector<Json> missing, missing_of_audits;
+  for (const auto& [method, shares] : report.without_ledger)
+    for (const Share& share : shares)
+      (method == ledger::kCounting ? missing : missing_of_audits).emplace_back(share_text(share));
   Json json = app::to_json(report.total);
   json.set("solver", records.problem().solver).set("plan", records.problem().plan_version);
   add_keys(json, ledger::Coverage{report.evidence.counted, records.problem().units})
       .set("core_seconds_left", or_null(report.core_seconds_left))
       .set("conflicts", std::uint64_t{records.conflicts().size()});
-  add_keys(json, report.evidence).set("missing_shards", missing).set("ledgers", rows).print();
+  add_keys(json, report.evidence)
+      .set("missing_shards", missing)
+      .set("missing_audit_shards", missing_of_audits)
+      .set("ledgers", rows)
+      .print();
 }
 
 void print_table(std::vector<LedgerStatus> rows) {
@@ -105,9 +112,9 @@ void print_text(const ledger::Ledger& records, const StatusReport& report) {
     print("A projected {} of core time is left.\n", format_duration(*report.core_seconds_left));
   else if (!report.total.complete)
     print("Too little is done to tell the time left; 'nqueens estimate' projects it.\n");
-  if (!report.without_ledger.empty())
-    print("There is no ledger for {} {}.\n", report.without_ledger.size() == 1 ? "shard" : "shards",
-          list_shards(report.without_ledger));
+  for (const auto& [method, shares] : report.without_ledger)
+    print("There is no ledger for {} {}{}.\n", shares.size() == 1 ? "shard" : "shards",
+          list_shards(shares), method == ledger::kCounting ? "" : " of the audit by " + method);
   print("{}", tell_evidence(records.problem(), report.evidence));
 }
 

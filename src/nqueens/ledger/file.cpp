@@ -65,8 +65,8 @@ void File::complete_from(const Ledger& records, const Warn& warn, const RunLine&
     if (run != &records.line_of(entry)) write((run = &records.line_of(entry))->text());
     write(record_text(entry.record()));
   }
-  for (const auto& [text, part] : records.parts())
-    if (!content.parts().contains(text)) write(text);
+  for (const auto& [part, own] : records.parts())
+    if (!content.parts().contains(part)) write(own.line.text());
   if (!lines.empty() && closing.is_known()) write(closing.text());
   append(lines);
   sync();

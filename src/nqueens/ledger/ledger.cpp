@@ -108,7 +108,7 @@ void Ledger::read_body(LineScanner& lines, const std::stop_token& stop, const On
       return;  // the rest of it may be arriving, in a ledger that is being written
     }
     if (source.damaged++ < kFaultsNamed) source.damaged_lines.push_back(lines.number());
-    if (!lines.text().starts_with("unit ")) forget_run();  // it may have been a run line
+    forget_run();  // the damage may have taken a run line
   }
   source.lacks_line_end = !lines.has_line_end();
 }
@@ -140,8 +140,8 @@ void Ledger::forget_run() {
 }
 
 void Ledger::add(const RunLine& line) {
-  if (const auto part = line.part()) parts_.emplace(line.text(), *part);
   runs_.push_back({line, sources_.size() - 1});
+  if (const auto part = line.part()) parts_.emplace(*part, runs_.back());
 }
 
 Entry Ledger::add(const Record& record, std::uint64_t line) {
@@ -182,6 +182,11 @@ bool Ledger::has_copy_of(const Entry& entry, const RunLine& line) const {
     return held.subtotal == entry.subtotal &&
            (are_known ? line_of(held) == line : held.seconds == entry.seconds);
   });
+}
+
+bool Ledger::is_disputed() const {
+  return !conflicts_.empty() ||
+         std::ranges::any_of(parts_, [](const auto& held) { return held.first.differs(); });
 }
 
 RunLine Ledger::last_run() const {

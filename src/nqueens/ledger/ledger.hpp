@@ -86,8 +86,11 @@ class Ledger {
   // Whether it has this very record, as that run made it. A second computation is no copy.
   bool has_copy_of(const Entry& entry, const RunLine& line) const;
 
-  // The spot checks, by the text of their lines.
-  const std::map<std::string, PartRecord>& parts() const { return parts_; }
+  // The spot checks, each with its line.
+  const std::map<PartRecord, Run>& parts() const { return parts_; }
+
+  // Whether it holds a conflict, or a part whose two sums differ.
+  bool is_disputed() const;
 
   const Tally& tally() const { return tally_; }
   Coverage coverage() const { return {tally_, problem_.units}; }
@@ -116,7 +119,7 @@ class Ledger {
   std::vector<Source> sources_;
   std::vector<Run> runs_;
   std::multimap<Unit, Entry> conflicts_;
-  std::map<std::string, PartRecord> parts_;
+  std::map<PartRecord, Run> parts_;
 };
 
 // Reads only the header, and refuses it as Ledger::read() does.

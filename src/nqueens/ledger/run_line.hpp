@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "nqueens/run/job.hpp"
 #include "nqueens/run/share.hpp"
@@ -23,6 +24,12 @@ struct PartRecord {
   double seconds = 0;
 
   bool differs() const { return sums.fast != sums.plain; }
+
+  // A part that is checked again with the same outcome is the same part.
+  bool operator<(const PartRecord& other) const {
+    return std::tie(seed, index, unit, sums.fast, sums.plain) <
+           std::tie(other.seed, other.index, other.unit, other.sums.fast, other.sums.plain);
+  }
 };
 
 class RunLine {

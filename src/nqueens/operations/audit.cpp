@@ -46,6 +46,11 @@ class Audit {
       : ledger_(ledger), job_(job), options_(options), report_(report) {
     if (options.ledger) writer_.emplace(*options.ledger, options.on_warning, stop_);
     if (kept().has_problem()) kept().require(ledger.problem());
+    for (const ledger::Run& run : kept().runs())
+      if (run.line.is_known() && run.line.method() == ledger::kCounting)
+        refuse<support::BadFile>(
+            "{} is the ledger of a count, and an audit needs its own; name another file",
+            support::quote(*options.ledger));
     if (options.units.empty() || options.method == AuditMethod::kParts) report.seed = choose_seed();
   }
 
@@ -62,7 +67,7 @@ class Audit {
     std::erase_if(missing, [&](Unit unit) {
       const std::optional<Record> record = kept_recount(unit);
       if (record) {
-        compare(*record);
+        report_.checked.add(*record);
         meter.finish(unit);
       }
       return record.has_value();
@@ -71,7 +76,8 @@ class Audit {
 
     const auto take = [&](const Record& record) {
       if (writer_) writer_->add(record);
-      compare(record);
+      report_.checked.add(record);
+      compare(record, method_, /*is_news=*/true);
       meter.finish(record.unit);
     };
     const std::vector<Unit> order = schedule(plan_, missing, job_.threads);
@@ -87,11 +93,11 @@ class Audit {
     std::vector<Unit> missing = units_of({options_.shard}, sample);
     report_.chosen = missing.size();
     std::set<std::uint64_t> done;
-    for (const auto& [line, part] : kept().parts())
+    for (const auto& [part, run] : kept().parts())
       if (part.seed == report_.seed && std::ranges::binary_search(missing, part.index) &&
           (options_.units.empty() || options_.units.contains(part.unit)) &&
-          (done.insert(part.index).second || part.differs()))
-        compare(part);
+          done.insert(part.index).second)
+        report_.checked.add({part.sums.plain, part.unit, part.seconds});
     std::erase_if(missing, [&done](Unit index) { return done.contains(index); });
 
     const Lottery lottery(plan_, stop_);
@@ -104,6 +110,7 @@ class Audit {
         const PartRecord part = check_part(lottery, *index, stop);
         lock.lock();
         if (writer_) writer_->add(part);
+        report_.checked.add({part.sums.plain, part.unit, part.seconds});
         compare(part);
         if (const auto& tell = options_.counting.on_progress)
           tell({share_checked(), report_.checked.units_done, report_.chosen});
@@ -137,14 +144,15 @@ class Audit {
     return share;
   }
 
-  // Of several, one that differs from the audited ledger.
+  // A recount that is itself the audited record says nothing of it.
   std::optional<Record> kept_recount(Unit unit) const {
-    std::optional<Record> found;
-    for (const Entry& entry : kept().records_of(unit))
-      if (kept().line_of(entry).method() == method_ &&
-          (!found || entry.subtotal != ledger_.find(unit)->subtotal))
-        found = entry.record();
-    return found;
+    for (const Entry& entry : kept().records_of(unit)) {
+      const ledger::RunLine& line = kept().line_of(entry);
+      const bool is_audited =
+          ledger_.records_of(unit).size() == 1 && ledger_.has_copy_of(entry, line);
+      if (line.method() == method_ && !is_audited) return entry.record();
+    }
+    return std::nullopt;
   }
 
   PartRecord check_part(const Lottery& lottery, Unit index, const std::stop_token& stop) const {
@@ -157,27 +165,36 @@ class Audit {
     return {seed, index, unit, plan_.spot_check(unit, random(), stop), clock.seconds()};
   }
 
-  void compare(const Record& record) {
-    Finding finding{record.unit, record.subtotal, ledger_.records_of(record.unit)};
+  void compare(const Record& record, std::string_view method, bool is_news) {
+    Finding finding{record.unit, record.subtotal, method, ledger_.records_of(record.unit)};
     std::erase_if(finding.wrong, [&](const Entry& own) { return own.subtotal == record.subtotal; });
-    report_.checked.add(record);
     if (!finding.wrong.empty()) report_.differing.insert(record.unit);
-    if (options_.on_finding) options_.on_finding(finding);
+    if (options_.on_finding && (is_news || !finding.wrong.empty())) options_.on_finding(finding);
   }
 
   void compare(const PartRecord& part) {
-    report_.checked.add({part.sums.plain, part.unit, part.seconds});
     if (part.differs()) report_.differing.insert(part.unit);
     if (options_.on_part) options_.on_part(part);
   }
 
+  // What an earlier audit found still counts, whatever its sample and method were.
+  void recall_faults() {
+    for (const Entry& entry : kept().entries())
+      compare(entry.record(), kept().line_of(entry).method(), /*is_news=*/false);
+    for (const auto& [unit, entry] : kept().conflicts())
+      compare(entry.record(), kept().line_of(entry).method(), /*is_news=*/false);
+    for (const auto& [part, run] : kept().parts())
+      if (part.differs()) compare(part);
+  }
+
   void work(double share_done, const ledger::Writer::Task& task) {
     if (options_.on_start) options_.on_start(report_, share_done);
+    recall_faults();
     const bool has_work = report_.checked.units_done < report_.chosen;
     if (writer_) {
       auto line = ledger::RunLine::start(method_, job_, {options_.shard});
       if (report_.seed) line.add("seed", *report_.seed);
-      line.add("chosen", report_.chosen);
+      if (!options_.is_open_ended) line.add("chosen", report_.chosen);
       writer_->run(ledger_.problem(), line, has_work ? task : nullptr, stop_);
     } else if (has_work) {
       task(stop_);

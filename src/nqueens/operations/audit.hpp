@@ -29,6 +29,7 @@ struct NotRecorded : std::invalid_argument {
 struct Finding {
   Unit unit = 0;
   Count recounted = 0;
+  std::string_view method = {};
   std::vector<ledger::Entry> wrong = {};  // its records that say otherwise
 };
 
@@ -51,8 +52,9 @@ struct AuditReport {
 struct AuditOptions {
   CountOptions counting = {};  // the solver and plan are the ledger's
   AuditMethod method = AuditMethod::kPlain;
-  std::set<Unit> units = {};  // these, in place of a sample; for kParts, what it draws from
-  std::uint64_t sample = 3;   // items
+  std::set<Unit> units = {};   // these, in place of a sample; for kParts, what it draws from
+  std::uint64_t sample = 3;    // items
+  bool is_open_ended = false;  // it is meant to be stopped before the sample ends
   // By default that of the audit that it resumes, or else 0 for a shard, since shards must agree.
   // Else a fresh one: a second audit covers more, and a forger cannot know the sample.
   std::optional<std::uint64_t> seed = {};

@@ -30,7 +30,7 @@ std::vector<Unit> units_to_count(const Job& job, const Share& share) {
   return units_of(share, all);
 }
 
-// Counts the units of the share that the ledger lacks, unless it holds a conflict. Throws Stopped
+// Counts the units of the share that the ledger lacks, unless it is disputed. Throws Stopped
 // while it reads.
 void count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
                        CountReport& report) {
@@ -62,7 +62,7 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
   };
   auto line = ledger::RunLine::start(ledger::kCounting, job, request.share);
   if (executor.processes() > 1) line.add("ranks", executor.processes());
-  if (held.conflicts().empty())
+  if (!held.is_disputed())
     writer.run(ledger::problem_of(job), line, missing.empty() ? nullptr : work, options.stop);
   report.total = judge_total(held);
   report.ledger = held.coverage();

@@ -100,7 +100,10 @@ void Campaign::survey(Reading& reading, std::size_t first_run, const std::vector
     ++status.units_done;
     reading.cost_done += costs_[entry.unit];
   }
-  if (reading.is_audit) status.units_done = std::min(status.units_done, status.share_units);
+  if (!reading.is_audit) return;
+  if (!records_.last_run().number("chosen"))
+    status.share_units = status.units_done;  // it filled a time
+  status.units_done = std::min(status.units_done, status.share_units);
 }
 
 StatusReport Campaign::status() const {
@@ -116,10 +119,13 @@ StatusReport Campaign::status() const {
   report.core_seconds_left = common.seconds_for(cost_left, trusted);
 
   std::map<Share, Shards> layouts;  // by their first shard
+  std::map<std::pair<std::string, std::uint32_t>, std::set<std::uint32_t>>
+      audits;  // by method and K
   for (const Reading& reading : readings_) {
     LedgerStatus& status = report.ledgers.emplace_back(reading.status);
     std::optional<double> left;
     if (reading.is_audit) {
+      audits[{status.method, status.share.shard.count}].insert(status.share.shard.index);
       const double units_left = status.share_units - status.units_done;
       left = reading.pace.seconds_for(
           units_left * total_cost / std::max(1.0, 1.0 * records_.problem().units), trusted);
@@ -137,7 +143,11 @@ StatusReport Campaign::status() const {
   for (const auto& [first, shards] : layouts)
     for (const auto& [index, shard] : shards)
       if (shard.has_units_left && !shard.has_ledger)
-        report.without_ledger.push_back({{index, first.shard.count}, first.range});
+        report.without_ledger[std::string(ledger::kCounting)].push_back(
+            {{index, first.shard.count}, first.range});
+  for (const auto& [audit, present] : audits)
+    for (Shard shard{0, audit.second}; shard.index < shard.count; ++shard.index)
+      if (!present.contains(shard.index)) report.without_ledger[audit.first].push_back({shard});
   return report;
 }
 

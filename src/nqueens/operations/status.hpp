@@ -20,7 +20,8 @@ struct StatusReport {
   Total total;
   Evidence evidence;
   std::vector<LedgerStatus> ledgers = {};  // as they were read
-  std::vector<Share> without_ledger = {};  // shards that have units left
+  // By method. Of a count, only the shards that have units left.
+  std::map<std::string, std::vector<Share>> without_ledger = {};
   std::optional<double> core_seconds_left = {};
 };
 

@@ -85,7 +85,7 @@ Total judge_total(const Board& board, Count sum, bool complete, const std::strin
 Total judge_total(const ledger::Ledger& ledger) {
   const auto& conflicts = ledger.conflicts();
   std::string contradiction;
-  for (const auto& [line, part] : ledger.parts())
+  for (const auto& [part, run] : ledger.parts())
     if (part.differs())
       contradiction =
           fmt::format("an audit found that the kernels miscount a part of unit {}", part.unit);

@@ -116,7 +116,15 @@ TEST_F(Audit, AKeptRecountThatDiffersFailsAgain) {
     expect("nqueens audit q --method replay --unit 1 --ledger a > /dev/null", 1, "",
            "16 by replay");
   EXPECT_EQ(records_in("a"), 1U);
+  expect("nqueens audit q --unit 0 --ledger a > /dev/null", 1, "", "16 by replay");
   EXPECT_EQ(run("nqueens status q a").exit, 1);
+}
+
+TEST_F(Audit, NeverHoldsARecordAgainstItself) {
+  run("nqueens count 12 --ledger q; nqueens audit q --method replay --unit 9 --ledger a; cp a b");
+  for (int round = 0; round < 2; ++round)
+    EXPECT_EQ(run("nqueens audit a --method replay --unit 9 --ledger b").exit, 0);
+  EXPECT_EQ(records_in("b"), 2U);
 }
 
 TEST_F(Audit, ItsShardsCoverOneSampleEvenly) {
@@ -157,6 +165,9 @@ TEST_F(Audit, APartThatDiffersSpeaksAgainstTheCount) {
   const RunLine line = RunLine::start("parts").add("seed", 1).with({.unit = 2, .sums = {5, 4}});
   folder.write("a", header(eight_queens()) + Checksums(eight_queens()).sign(line.text()));
   expect("nqueens merge q a", 1, "", "miscount a part of unit 2");
+  expect("nqueens count --ledger a", 1, "", "'a' holds a line with part=0");
+  EXPECT_EQ(records_in("a"), 0U);
+  EXPECT_EQ(run("nqueens audit q --ledger a").exit, 1);
   EXPECT_EQ(run("nqueens status q a").exit, 1);
 }
 
@@ -170,7 +181,8 @@ TEST_F(Audit, RefusesBadInput) {
   expect_refused("nqueens audit q --method quick", "plain, replay or parts");
   expect_refused("nqueens audit q --shard 0/2", "needs --ledger");
   expect_refused("nqueens audit q --ledger ./q", "name another file");
-  run("nqueens count 9 --ledger nine");
+  run("nqueens count 9 --ledger nine; cp nine copy");
+  expect_refused("nqueens audit nine --ledger copy", "the ledger of a count");
   expect_refused("nqueens audit q --ledger nine", "another problem");
   expect_refused("nqueens audit missing", "cannot read");
 }

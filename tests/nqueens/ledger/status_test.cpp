@@ -131,6 +131,31 @@ TEST_F(Status, ACopyConfirmsNothing) {
   EXPECT_EQ(confirmed("mended damaged joined merged-bare bare merged twice copy a"), 0);
 }
 
+TEST_F(Status, ACopyUnderAnotherRunsLineConfirmsNothing) {
+  count("a", "--shard 0/2");
+  count("b", "--shard 1/2");
+  run("LC_ALL=C sort -u a b > sorted; (cat a; grep ^unit b) > pasted; nqueens merge sorted a b -o "
+      "all");
+  for (const std::string files : {"sorted a b", "a b pasted", "all"})
+    EXPECT_EQ(confirmed(files), 0) << files;
+}
+
+TEST_F(Status, NamesTheMissingShardsOfAnAudit) {
+  count("q");
+  run("nqueens audit q --method replay --sample all --shard 1/4 --ledger a");
+  EXPECT_THAT(run("nqueens status q a").out,
+              HasSubstr("shards 0/4, 2/4 to 3/4 of the audit by replay."));
+}
+
+TEST_F(Status, CountsARepeatedPartOnce) {
+  count("q");
+  for (const std::string name : {"a", "b"})
+    run("nqueens audit q --method parts --time-limit 1h --seed 1 --ledger " + name);
+  const json report = status("q a b");
+  EXPECT_EQ(report["parts_audited"], 4 * 55);
+  EXPECT_EQ(report["ledgers"][1]["units_done"], report["ledgers"][1]["share_units"]);
+}
+
 TEST_F(Status, OfAFinishedCountTellsItsEvidence) {
   count("q");
   run("nqueens audit q --method replay --sample all --ledger r; nqueens audit q --unit 0 --ledger "

@@ -180,7 +180,7 @@ TEST_F(Survival, AShardSpeaksOfItsShare) {
   const std::string count = "nqueens count 12 --solver bitmask --ledger q --shard 1/5 ";
   run(count + "--units 0..40");
   expect(count, 0, "", "'q' holds 8 of 11 units (72.7%)");
-  expect(count, 0, "", "holds all its 11 units");
+  expect(count, 0, "", "holds its 11 units");
   expect("nqueens count 12 --ledger r --units 9 --shard 0/3", 0, "", "gets none of the 35 units");
 }
 

@@ -124,7 +124,7 @@ std::vector<Count> subtotals(const Board& board, int version) {
 
 TEST(SplitUnits, OfPlan2OnOtherBoardsAreThoseOfAnImage) {
   EXPECT_EQ(subtotals(Board(11).place(2, 5).block(7, 1), 2),
-            subtotals(Board(11).place(5, 2).block(1, 7), 1));
+            subtotals(Board(11).place(5, 8).block(1, 3), 1));
   EXPECT_EQ(subtotals(with_black_rows(Board(20), 0x7a079), 2), std::vector<Count>{496624});
 }
 

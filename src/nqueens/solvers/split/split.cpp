@@ -105,16 +105,16 @@ class SplitPlan final : public Plan {
   mutable Workspaces workspaces_;
 };
 
-// A board without symmetry has no classes to rank, so plan 2 counts an image of it. Transposed, a
-// board of one row set would have them all.
-Board other_view(const Board& board) {
+// A board without symmetry has no classes to rank, so plan 2 turns it by a quarter. That would give
+// a board of one row set all of them, so such a board turns by a half.
+Board turned(const Board& board) {
   const int last = board.size() - 1;
-  const bool turns = has_one_colour_per_row(board);
+  const bool by_half = has_one_colour_per_row(board);
   Board image(board.size());
   for (int row = 0; row <= last; ++row) {
     for (std::uint64_t blocked = first_bits(last + 1) & ~board.allowed(row); blocked;) {
       const int column = pop_lowest(blocked);
-      image.block(turns ? last - row : column, turns ? last - column : row);
+      image.block(by_half ? last - row : column, last - (by_half ? column : row));
     }
   }
   return image;
@@ -125,7 +125,7 @@ Board other_view(const Board& board) {
 std::unique_ptr<Plan> make_plan(const Board& board, const support::Isa& isa, const Tuning& tuning,
                                 int version) {
   if (version == 1) return std::make_unique<SplitPlan>(board, Ranking::kRising, isa, tuning);
-  return std::make_unique<SplitPlan>(other_view(board), Ranking::kFalling, isa, tuning);
+  return std::make_unique<SplitPlan>(turned(board), Ranking::kFalling, isa, tuning);
 }
 
 }  // namespace nqueens::split
