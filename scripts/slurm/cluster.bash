@@ -61,7 +61,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=4096
 PartitionName=trial Nodes=localhost Default=YES State=UP
 END
   (umask 077 && head -c 128 /dev/urandom > munge.key)

@@ -17,7 +17,7 @@ exec 9>> "$folder/.merge.lock" && flock 9
 
 count=$("$program" merge "$folder"/{shard,audit}-*.ledger --output "$merged")
 status=$?
-"$program" status "$folder"/{shard,audit,merged}*.ledger > "$folder/.report" 2> /dev/null
+(cd "$folder" && "$program" status {shard,audit,merged}*.ledger > .report 2> /dev/null)
 if [[ -s $folder/.report ]]; then mv "$folder/.report" "$folder/report"; fi
 if ((status == 0)); then
   echo "$count" > "$folder/.count" && mv "$folder/.count" "$folder/count"

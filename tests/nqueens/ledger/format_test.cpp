@@ -104,7 +104,7 @@ TEST(Reading, GoesOnAfterAStretchOfZeros) {
   EXPECT_EQ(ledger.sources()[0].damaged, 1U);
 }
 
-// Every later release must finish and pass these files, which version 1.0.0 wrote.
+// Every later release must finish and pass these files, which releases 1.0 and 1.1 wrote.
 TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
   const auto check = [this](const std::string& name, const std::string& board, Count total) {
     folder.write(name, read_file(harness::fixture("nqueens/ledger/samples/" + name)));
@@ -117,8 +117,18 @@ TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
   check("v1-split-even.ledger", "12", 14200);
   check("v1-split-odd.ledger", "11", 2680);
   check("v1-split-constrained.ledger", "10 --block 0,3", 631);
+  check("v1-split2-even.ledger", "12", 14200);
+  check("v1-split2-odd.ledger", "11", 2680);
+  check("v1-split2-constrained.ledger", "10 --block 0,3", 631);
   check("v1-tightest.ledger", "10 --block 0,3", 631);
   check("v1-vector.ledger", "8", 92);
+}
+
+TEST_F(LedgerTest, TheSampleOfAnAuditKeepsItsEvidence) {
+  const std::string report = harness::output_of(fmt::format(
+      "cd '{}'; nqueens status v1-split2-even.ledger v1-audit.ledger", harness::fixture("nqueens/ledger/samples")));
+  EXPECT_THAT(report, HasSubstr("A replay by the kernels agrees on 3 units"));
+  EXPECT_THAT(report, HasSubstr("3 random parts"));
 }
 
 TEST_F(LedgerTest, TheShippedLedgerOfQ24StillHoldsTheSameUnits) {
