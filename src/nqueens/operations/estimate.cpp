@@ -33,12 +33,17 @@ double cost_lost_in_a_stop(const Plan& plan, const std::vector<Draw>& draws, int
   return lost / static_cast<double>(draws.size());
 }
 
-// Of a slow unit, in seconds for each of its cost: two standard deviations above the mean.
-double slow_pace(const Plan& plan, const std::vector<Draw>& draws, double mean) {
-  double squares = 0;
-  for (const Draw& draw : draws)
-    squares += std::pow(draw.sample.seconds / plan.cost(draw.unit) - mean, 2);
-  return mean + 2 * std::sqrt(squares / static_cast<double>(draws.size()));
+// The costliest unit at a slow pace, two standard deviations above the mean; or a drawn one with no
+// neighbours to help it, as at the start of a batch.
+double longest_seconds(const Plan& plan, const std::vector<Draw>& draws, double pace,
+                       double highest_cost) {
+  double squares = 0, alone = 0;
+  for (const Draw& draw : draws) {
+    squares += std::pow(draw.sample.seconds / plan.cost(draw.unit) - pace, 2);
+    alone = std::max(alone, draw.sample.seconds + draw.sample.saved_seconds);
+  }
+  const double deviation = std::sqrt(squares / static_cast<double>(draws.size()));
+  return std::max(alone, highest_cost * (pace + 2 * deviation));
 }
 
 }  // namespace
@@ -97,7 +102,7 @@ Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options)
     if (cost > highest_cost) std::tie(highest_cost, costliest) = std::pair(cost, unit);
   }
   const double pace = time.value / total_cost;
-  const double longest = std::min(highest_cost * slow_pace(plan, draws, pace), time.value);
+  const double longest = std::min(longest_seconds(plan, draws, pace, highest_cost), time.value);
   return {
       .core_seconds = time,
       .wall_seconds = {time.value / threads, time.low / threads, time.high / threads},
