@@ -22,6 +22,7 @@
 #include "support/error.hpp"
 #include "support/parse.hpp"
 #include "support/threads.hpp"
+#include "support/timing.hpp"
 
 namespace {
 
@@ -73,7 +74,7 @@ void run(std::span<char*> arguments) {
                R"("workers":{},"efficiency":{:.4f},"efficiency_worst":{:.4f}}})"
                "\n",
                job.solver->name, board.size(), plan.units(), paces.size(), workers,
-               median(efficiencies), std::ranges::min(efficiencies));
+               support::median(efficiencies), std::ranges::min(efficiencies));
   }
 }
 

@@ -22,7 +22,7 @@ struct Progress {
 };
 
 struct CountOptions {
-  std::string solver = "auto";  ///< or reference, bitmask, vector, split, tightest
+  std::string solver = "auto";  ///< or reference, first-row, bitmask, vector, split, tightest
   std::string isa = "auto";     ///< or avx512, avx2, sse4, ssse3, neon, scalar
   int threads = 0;              ///< 0: those of the caller's oneTBB arena
   std::uint64_t memory = 0;     ///< a limit in bytes; 0: what the process may use

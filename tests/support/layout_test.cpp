@@ -39,6 +39,7 @@ constexpr std::array kFromTheBottomUp = {"support",
                                          "inarow/engines",
                                          "inarow/exact",
                                          "inarow/records",
+                                         "inarow/bench",
                                          "inarow/app"};
 
 std::ptrdiff_t level_of(const std::string& folder) {

@@ -13,6 +13,7 @@ void add_replay_command(Program& program);
 void add_judge_command(Program& program);
 void add_enumerate_command(Program& program);
 void add_play_command(Program& program);
+void add_bench_command(Program& program);
 void add_verify_command(Program& program);
 
 }  // namespace inarow::app

@@ -32,9 +32,11 @@ void add_engine_options(Command& command, SelfplayOptions& options) {
   add_isa_option(command, options.isa);
 }
 
-void RulesOptions::add_to(Command& command) {
-  command.option("--size", "WxH", "Width and height, or one number for both; 1 to 32 (default: 3)",
-                 [this](const std::string& text) { board_ = parse_size(text); });
+void RulesOptions::add_to(Command& command, WithSize with_size) {
+  if (with_size == WithSize::kYes)
+    command.option("--size", "WxH",
+                   "Width and height, or one number for both; 1 to 32 (default: 3)",
+                   [this](const std::string& text) { board_ = parse_size(text); });
   add_k_option(command, k_);
   command
       .option("--rule", "RULE", "freestyle: k or more win (default); exact: only k do",
@@ -42,8 +44,8 @@ void RulesOptions::add_to(Command& command) {
       .suggest({"freestyle", "exact"});
 }
 
-Rules RulesOptions::rules() const {
-  const Rules rules = {board_.width, board_.height, k_.value_or(board_.k),
+Rules RulesOptions::rules_on(const Rules& board) const {
+  const Rules rules = {board.width, board.height, k_.value_or(board.k),
                        rule_.value_or(Rule::kFreestyle)};
   if (!has_room_for_a_line(rules))
     note("warning: no line of {} fits on a {}x{} board, so every game is a draw", rules.k,
@@ -51,8 +53,8 @@ Rules RulesOptions::rules() const {
   return rules;
 }
 
-void MatchOptions::add_to(Command& command) {
-  rules_.add_to(command);
+void MatchOptions::add_to(Command& command, WithSize with_size) {
+  rules_.add_to(command, with_size);
   add_seed_option(command, "0", seed_);
   add_policy_option(command, "--first", "The first player: random (default), block or greedy",
                     first_);

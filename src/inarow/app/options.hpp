@@ -14,13 +14,18 @@ void add_seed_option(Command& command, const std::string& default_text,
 // --engine, --threads and --isa. No game depends on them.
 void add_engine_options(Command& command, SelfplayOptions& options);
 
+enum class WithSize { kYes, kNo };
+
 // --size, -k and --rule.
 class RulesOptions {
  public:
-  void add_to(Command& command);
+  void add_to(Command& command, WithSize with_size = WithSize::kYes);
 
-  // Warns if k fits no line.
-  Rules rules() const;
+  const Rules& board() const { return board_; }
+
+  // Both warn if k fits no line.
+  Rules rules() const { return rules_on(board_); }
+  Rules rules_on(const Rules& board) const;
 
  private:
   Rules board_;
@@ -31,8 +36,11 @@ class RulesOptions {
 // Those, and --seed, --first and --second.
 class MatchOptions {
  public:
-  void add_to(Command& command);
-  Match match() const { return {rules_.rules(), first_, second_, seed_.value_or(0)}; }
+  void add_to(Command& command, WithSize with_size = WithSize::kYes);
+  Match match() const { return match_on(rules_.board()); }
+  Match match_on(const Rules& board) const {
+    return {rules_.rules_on(board), first_, second_, seed_.value_or(0)};
+  }
 
  private:
   RulesOptions rules_;

@@ -11,31 +11,15 @@
 #include <bit>
 #include <cstring>
 
-#include "inarow/game/geometry.hpp"
+#include "inarow/detect/stamps-inl.hpp"
 #include "inarow/policies/random.hpp"
-#include "support/simd/ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace inarow::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-namespace simd = support::HWY_NAMESPACE;
 
 static_assert(std::endian::native == std::endian::little, "blocks are read as 16-bit lanes");
 
-using WordTag = hn::ScalableTag<std::uint16_t>;
-using WordVector = hn::Vec<WordTag>;
-constexpr int kLanes = static_cast<int>(hn::MaxLanes(WordTag()));
-
-// Games that are played together: one vector of them, or on the scalar target one block.
-constexpr int kGroup = std::max(kLanes, kGamesPerBlock);
-
-// A word for each game of a group.
-struct alignas(2 * kGroup) Words {
-  std::uint16_t of_game[kGroup];
-
-  HWY_INLINE WordVector load(int game) const { return hn::Load(WordTag(), of_game + game); }
-  HWY_INLINE void store(WordVector words, int game) { hn::Store(words, WordTag(), of_game + game); }
-};
+static_assert(kGroup % kGamesPerBlock == 0);
 
 class GroupDice {
  public:

@@ -1,18 +1,12 @@
 // Games of `random` against `random`, one per vector lane.
 //
-// Every cell gets its stone at once, as a stamp that says who places it and when. A line is
-// complete at the latest of its stamps, and a player wins with its earliest complete line: a
-// minimum of maxima, with no branch on any game. The stamps before that one are its earlier moves.
-//
-// Read as unsigned, all the first player's stamps come before the other's; read as signed, the
-// reverse. So one board serves both, and the other player's stone never completes a line in time.
-#include <limits>
-#include <type_traits>
+// Every cell gets its stone at once, on a board of stamps. That gives the stamp with which a player
+// wins, and its stamps before that one are its earlier moves.
 #include <vector>
 
 #include "inarow/engines/engines.hpp"
 #include "inarow/engines/ties.hpp"
-#include "inarow/engines/windows.hpp"
+
 #include "inarow/policies/deck.hpp"
 #include "support/simd/dispatch.hpp"
 
@@ -26,77 +20,42 @@
 HWY_BEFORE_NAMESPACE();
 namespace inarow::HWY_NAMESPACE {
 
-// A Window on a board of stamps.
-struct Cells {
-  const Words *core, *before, *after;
-};
-
-// One player's race to a line, in a vector of games. `Reading` is the type that puts it first.
+// Counts one player's stamps up to its winning one, in a vector of games.
 template <class Reading>
-struct Race {
+struct Rank {
   using Tag = hn::Rebind<Reading, WordTag>;
-  using V = hn::Vec<Tag>;
-  static constexpr Reading kNever = std::numeric_limits<Reading>::max();
 
-  HWY_INLINE Race() : win(hn::Set(Tag(), kNever)), earlier(hn::Zero(Tag())), equal(earlier) {}
-
-  static HWY_INLINE V read(const Words& cell, int game) {
-    return hn::BitCast(Tag(), cell.load(game));
-  }
-
-  template <Rule kRule>
-  HWY_INLINE void check(const Cells& window, std::ptrdiff_t stride, int k, int game) {
-    const V end = hn::Min(read(*window.before, game), read(*window.after, game));
-    V latest = end;
-    switch (kRule) {
-      case Rule::kFreestyle:
-        for (std::ptrdiff_t i = 0; i < k - 1; ++i)
-          latest = hn::Max(latest, read(window.core[i * stride], game));
-        break;
-      case Rule::kExact:
-        latest = read(*window.core, game);
-        for (std::ptrdiff_t i = 1; i < k; ++i)
-          latest = hn::Max(latest, read(window.core[i * stride], game));
-        // An earlier stone at either end makes the run too long.
-        latest = hn::IfThenElse(hn::Lt(end, latest), hn::Set(Tag(), kNever), latest);
-    }
-    win = hn::Min(win, latest);
-  }
+  HWY_INLINE Rank(const Words& wins, int game)
+      : win(wins.read<Reading>(game)), earlier(hn::Zero(Tag())), equal(earlier) {}
 
   HWY_INLINE void count(const Words& cell, int game) {
-    earlier = simd::plus_one_if(Tag(), hn::Lt(read(cell, game), win), earlier);
-    equal = simd::plus_one_if(Tag(), hn::Eq(read(cell, game), win), equal);
+    earlier = simd::plus_one_if(Tag(), hn::Lt(cell.read<Reading>(game), win), earlier);
+    equal = simd::plus_one_if(Tag(), hn::Eq(cell.read<Reading>(game), win), equal);
   }
 
-  V win;      // the stamp that completes the first line
-  V earlier;  // cells with an earlier stamp; all the player's, or more, if it has no line
-  V equal;    // cells with that very stamp
+  hn::Vec<Tag> win;
+  hn::Vec<Tag>
+      earlier;         // cells with an earlier stamp; all the player's, or more, if it has no line
+  hn::Vec<Tag> equal;  // cells with that very stamp
 };
 
-// How one player's race ended in each game of a group.
+// How one player's race to a line ended in each game of a group.
 struct Finish {
-  Words stamp, ply, ties;
+  Words ply, ties;
 
   template <class Reading>
-  HWY_INLINE void store(const Race<Reading>& race, std::uint16_t player, int game) {
+  HWY_INLINE void store(const Rank<Reading>& rank, std::uint16_t player, int game) {
     const WordTag d;
-    const WordVector earlier = hn::BitCast(d, race.earlier);
-    stamp.store(hn::BitCast(d, race.win), game);
+    const WordVector earlier = hn::BitCast(d, rank.earlier);
     ply.store(hn::Add(hn::Add(earlier, earlier), hn::Set(d, player)), game);
-    ties.store(hn::SaturatedSub(hn::BitCast(d, race.equal), hn::Set(d, 1)), game);
+    ties.store(hn::SaturatedSub(hn::BitCast(d, rank.equal), hn::Set(d, 1)), game);
   }
 };
 
 class LaneEngine {
  public:
   LaneEngine(const Match& match, Batch& batch)
-      : match_(match), cells_(cell_count(match.rules)), board_(cells_ + 1), batch_(&batch) {
-    for (const Direction direction : kDirections)
-      for (const auto& [start, before, after] : list_windows(match.rules, direction))
-        windows_[direction].push_back({board_.data() + start, &board_[before], &board_[after]});
-    // Off the board is earlier than no stone of either player.
-    std::ranges::fill(board_.back().of_game, kSecondPlayersBit - 1);
-  }
+      : match_(match), cells_(cell_count(match.rules)), board_(match.rules), batch_(&batch) {}
 
   void play() {
     int from = static_cast<int>(batch_->first % kGroup);
@@ -105,10 +64,8 @@ class LaneEngine {
     for (std::uint64_t left = batch_->count; left > 0; first_game_ += kGroup, dice.advance()) {
       const int to = static_cast<int>(std::min<std::uint64_t>(kGroup, from + left));
       stamp_cells(dice);
-      switch (match_.rules.rule) {
-        case Rule::kFreestyle: race<Rule::kFreestyle>(); break;
-        case Rule::kExact: race<Rule::kExact>(); break;
-      }
+      board_.find_wins(wins_);
+      rank_wins();
       report(find_endings(), from, to);
       left -= to - from;
       from = 0;
@@ -121,7 +78,7 @@ class LaneEngine {
     constexpr int kCellsAtOnce = 3;
     const WordTag d;
     const int cells = cells_;
-    Words* const board = board_.data();
+    Words* const board = board_.cells();
     const WordVector player_bit = hn::Set(d, kSecondPlayersBit);
     Words owed;  // to the first player
     std::ranges::fill(owed.of_game, first_players_share(cells));
@@ -142,29 +99,11 @@ class LaneEngine {
     }
   }
 
-  template <Rule kRule>
-  void race() {
-    switch (match_.rules.k) {  // the common lengths get unrolled loops
-      case 3: return race<kRule>(std::integral_constant<int, 3>());
-      case 4: return race<kRule>(std::integral_constant<int, 4>());
-      case 5: return race<kRule>(std::integral_constant<int, 5>());
-      default: return race<kRule>(match_.rules.k);
-    }
-  }
-
-  template <Rule kRule, class Length>
-  HWY_NOINLINE void race(Length k) {
-    const Words* const board = board_.data();
+  HWY_NOINLINE void rank_wins() {
+    const Words* const board = board_.cells();
     for (int game = 0; game < kGroup; game += kLanes) {
-      Race<std::uint16_t> first;
-      Race<std::int16_t> second;
-      for (const Direction direction : kDirections) {
-        const std::ptrdiff_t stride = stride_of(match_.rules, direction);
-        for (const Cells& window : windows_[direction]) {
-          first.check<kRule>(window, stride, k, game);
-          second.check<kRule>(window, stride, k, game);
-        }
-      }
+      Rank<std::uint16_t> first(wins_[0], game);
+      Rank<std::int16_t> second(wins_[1], game);
 #pragma GCC unroll 3
       for (int cell = 0; cell < cells_; ++cell) {
         first.count(board[cell], game);
@@ -201,7 +140,7 @@ class LaneEngine {
       const int player = finishes_[0].ply.of_game[game] < finishes_[1].ply.of_game[game] ? 0 : 1;
       Finish& leader = finishes_[player];
       if (leader.ties.of_game[game] == 0 || leader.ply.of_game[game] >= cells_) return;
-      const int moves = moves_before_win(match_.rules, stamps_of(game), leader.stamp.of_game[game],
+      const int moves = moves_before_win(match_.rules, stamps_of(game), wins_[player].of_game[game],
                                          {match_.seed, first_game_ + game});
       leader.ply.of_game[game] = static_cast<std::uint16_t>(2 * moves + player);
       leader.ties.of_game[game] = 0;
@@ -210,7 +149,8 @@ class LaneEngine {
 
   std::vector<StampedCell> stamps_of(int game) const {
     std::vector<StampedCell> stamps(cells_);
-    for (int cell = 0; cell < cells_; ++cell) stamps[cell] = {board_[cell].of_game[game], cell};
+    for (int cell = 0; cell < cells_; ++cell)
+      stamps[cell] = {board_.cells()[cell].of_game[game], cell};
     return stamps;
   }
 
@@ -234,11 +174,11 @@ class LaneEngine {
     batch_->list(ending, [&](int ply) { return cell_at(match_.rules, deck[cells_ - 1 - ply]); });
   }
 
+  std::array<Words, 2> wins_{};
   std::array<Finish, 2> finishes_{};
   Match match_;
   int cells_;
-  std::array<std::vector<Cells>, 4> windows_;  // by direction
-  std::vector<Words> board_;  // each cell's stamps, and then a cell for all that are off the board
+  StampBoard board_;
   Batch* batch_;
   std::uint64_t first_game_ = 0;  // of the group
 };

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "inarow/detect/windows.hpp"
 #include "inarow/policies/random.hpp"
 #include "inarow/selfplay.hpp"
 
@@ -26,10 +27,6 @@ Deck shuffled_deck(int cells, const Dice& dice);
 // stamp, and each player takes its cells in order of time. An engine can find the winning move
 // from the stamps without sorting them.
 Deck stamped_deck(int cells, const Dice& dice);
-
-// The player who takes a cell in the top bit, and a time in the rest.
-using Stamp = std::uint16_t;
-constexpr Stamp kSecondPlayersBit = 0x8000;
 
 constexpr int player_draw(int cell) { return 2 * cell; }
 constexpr int time_draw(int cell) { return 2 * cell + 1; }

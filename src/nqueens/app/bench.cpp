@@ -2,110 +2,165 @@
 
 #include <fmt/ranges.h>
 
+#include <map>
+#include <set>
+
+#include "nqueens/app/formats/arguments.hpp"
+#include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
-#include "support/threads.hpp"
+#include "support/cli/bench_table.hpp"
 
 namespace nqueens::app {
 namespace {
 
-constexpr int kMostRepeats = 10'000;
+constexpr double kPatience = 3;  // core-seconds a run, for a solver that nobody has named
 
 struct Arguments {
-  int size = 0;
-  BenchOptions options;
-  bool json = false, csv = false;
+  std::optional<int> size, last_size;
+  BoardOptions constraints;
+  std::vector<std::string> solvers;
+  std::optional<double> drop_after;
+  BenchArguments shared;
 };
 
-std::vector<std::string> read_list(std::string_view text) {
-  const std::vector<std::string_view> items = support::split(text, ',');
-  return {items.begin(), items.end()};
+BenchLayout layout() {
+  using enum BenchLayout::Style;
+  return {.identity = {"n", "solver", "isa", "board"},
+          .amount = {},
+          .csv = {"n", "solver", "isa", "threads", "seconds", "seconds_min", "seconds_max",
+                  "spread", "speedup", "count", "ok", "nodes", "nodes_per_second", "board"},
+          .table = {{"n", "N", kNumber, 2},
+                    {"solver", "solver", kText, 9},
+                    {"isa", "isa", kText, 6},
+                    {"threads", "threads", kNumber},
+                    {"seconds", "median", kDuration, 10},
+                    {"spread", "spread", kPercent},
+                    {"speedup", "speed-up", kFactor},
+                    {"scaling", "scaling", kFactor},
+                    {"efficiency", "efficiency", kPercent},
+                    {"nodes_per_second", "nodes/s", kRate},
+                    {"count", "count", kText, 15}}};
 }
 
-void print_json(const std::vector<Timing>& timings) {
-  for (const Timing& timing : timings)
-    add_keys(to_json(timing.total).set("ok", timing.is_right()), timing.setting)
-        .set("seconds", timing.median)
-        .set("seconds_min", timing.fastest)
-        .set("seconds_max", timing.slowest)
-        .set("spread", timing.spread)
-        .set("speedup", timing.speedup)
-        .set("runs", std::vector<Json>(timing.runs.begin(), timing.runs.end()))
-        .print();
+BenchRow row_of(const Board& board, const Contestant& entry) {
+  const auto& [solver, isa, threads, plan] = entry.setting;
+  BenchRow row = {to_json(entry.total), entry.timing};
+  Json& keys = add_keys(row.keys, entry.setting);
+  if (!board.is_open()) keys.set("board", ledger::board_text(board));
+  keys.set("nodes", {}).set("nodes_per_second", {});
+  if (entry.nodes && !entry.timing.runs.empty())
+    keys.set("nodes", to_string(*entry.nodes))
+        .set("nodes_per_second", static_cast<double>(*entry.nodes) / entry.timing.median());
+  if (entry.external) keys.set("plan", {}).set("isa", {});
+  if (threads == 0) keys.set("threads", {});
+  if (entry.is_wrong() && entry.external) {
+    keys.set("rejected_count", {}).set("known", {});
+    row.fault =
+        fmt::format("WRONG COUNT: at N = {}, {} {}", board.size(), solver, entry.total.objection);
+  } else if (entry.is_wrong()) {
+    row.fault =
+        fmt::format("WRONG COUNT: at N = {}, {} ({}, threads: {}) gave {}; run 'nqueens verify'",
+                    board.size(), solver, isa, threads, entry.total.sum);
+  }
+  return row;
 }
 
-void print_csv(const std::vector<Timing>& timings) {
-  print("n,solver,isa,threads,seconds,seconds_min,seconds_max,spread,speedup,count,ok\n");
-  for (const Timing& timing : timings)
-    print("{},{},{},{},{:.6g},{:.6g},{:.6g},{:.4f},{:.4f},{},{}\n", timing.total.size,
-          timing.setting.solver, timing.setting.isa, timing.setting.threads, timing.median,
-          timing.fastest, timing.slowest, timing.spread, timing.speedup,
-          timing.is_right() ? to_string(timing.total.sum) : "", timing.is_right());
+std::vector<Board> boards_of(const Arguments& given) {
+  if (given.size && given.last_size > given.size)
+    return given.constraints.boards(*given.size, *given.last_size);
+  return {given.constraints.board(given.size)};
 }
 
-void print_table(const std::vector<Timing>& timings) {
-  static constexpr char kRow[] = "{:<9}  {:<6}  {:>7}  {:>10}  {:>6}  {:>9}  {}\n";
-  print(kRow, "solver", "isa", "threads", "median", "spread", "speed-up", "count");
-  for (const Timing& timing : timings)
-    print(kRow, timing.setting.solver, timing.setting.isa, timing.setting.threads,
-          support::format_duration(timing.median), fmt::format("{:.1f}%", 100 * timing.spread),
-          fmt::format("{:.2f}x", timing.speedup),
-          timing.is_right() ? to_string(timing.total.sum) : "WRONG");
+std::vector<std::string> all_solvers() {
+  const std::vector<std::string_view> names = solver_names();
+  return {names.begin() + 1, names.end()};
 }
 
-Exit run(const Arguments& given) {
-  if (given.json && given.csv) support::refuse("--json and --csv exclude each other; pick one");
-  const Interrupt interrupt;
-  std::optional<ProgressBar> bar(std::in_place, fmt::format("N = {}", given.size), "runs");
-  BenchOptions options = given.options;
-  options.stop = interrupt.token();
-  options.on_progress = [&](double share, int runs) { bar->update(share, runs); };
-  options.on_left_out = [](const std::vector<std::string_view>& slow) {
-    note("left out as slow at this size: {}; --solvers takes any", fmt::join(slow, ","));
-  };
-  const auto [outcome, timings] = bench(Board(given.size), options);
-  bar.reset();
-  if (outcome == Outcome::kIncomplete) {
-    error("{}: the runs are not finished, so there are no timings", interrupt.cause());
-    return Exit::kIncomplete;
+// Who still takes part, as the boards grow.
+class Field {
+ public:
+  explicit Field(const Arguments& given) : given_(given) {}
+
+  BenchOptions options_for(const Board& board, const std::stop_token& stop) {
+    const BenchArguments& shared = given_.shared;
+    BenchOptions options = {
+        given_.solvers, shared.isas, shared.threads, shared.externals, {shared.repeat, stop}};
+    if (options.solvers.empty()) {
+      options.solvers = quick_solvers(board, kPatience, stop);
+      std::vector<std::string> slow;
+      for (const std::string& solver : all_solvers())
+        if (std::ranges::count(options.solvers, solver) == 0 && left_out_.insert(solver).second)
+          slow.push_back(solver);
+      if (!slow.empty() && !stop.stop_requested())
+        note("left out as slow from N = {}: {}; --solvers takes any", board.size(),
+             fmt::join(slow, ","));
+    }
+    for (std::string& solver : options.solvers) solver = choose_solver(solver, board).name;
+    std::erase_if(options.solvers, [&](const auto& solver) { return dropped_.contains(solver); });
+    std::erase_if(options.externals, [&](const auto& one) { return dropped_.contains(one.name); });
+    return options;
   }
 
-  (given.json ? print_json : given.csv ? print_csv : print_table)(timings);
-  flush();
-  for (const Timing& timing : timings)
-    if (!timing.is_right())
-      error("WRONG COUNT: {} ({}, threads: {}) gave {}; run 'nqueens verify'",
-            timing.setting.solver, timing.setting.isa, timing.setting.threads, timing.total.sum);
-  return exit_for(outcome);
+  void drop_the_slow(const std::vector<Contestant>& entries) {
+    for (const Contestant& entry : entries)
+      if (given_.drop_after && entry.timing.median() > *given_.drop_after)
+        dropped_.insert(entry.setting.solver);
+  }
+
+ private:
+  const Arguments& given_;
+  std::set<std::string> left_out_, dropped_;
+};
+
+Exit run(const Arguments& given) {
+  const Interrupt interrupt(given.shared.time_limit);
+  const std::vector<Board> boards = boards_of(given);
+  BenchTable table(given.shared, layout());
+  choose_solver("auto", boards.back());  // what the last board refuses is refused at once
+  for (const std::string& solver : given.solvers) choose_solver(solver, boards.back());
+
+  Field field(given);
+  for (const Board& board : boards) {
+    std::optional<ProgressBar> bar(std::in_place, fmt::format("N = {}", board.size()), "runs");
+    BenchOptions options = field.options_for(board, interrupt.token());
+    if (options.solvers.empty() && options.externals.empty()) break;
+    options.rounds.on_progress = [&](double share, int runs) { bar->update(share, runs); };
+    const std::vector<Contestant> entries = bench(board, options);
+    bar.reset();
+
+    std::vector<BenchRow> rows;
+    rows.reserve(entries.size());
+    for (const Contestant& entry : entries) rows.push_back(row_of(board, entry));
+    table.print(rows);
+    if (table.is_cut_short()) break;
+    field.drop_the_slow(entries);
+  }
+  return table.finish(interrupt);
 }
 
 }  // namespace
 
 void add_bench_command(Program& program) {
+  using Text = const std::string&;
   auto given = std::make_shared<Arguments>();
   Command command = program.command(
-      "bench", "Compare solvers, thread counts and instruction sets",
-      {"nqueens bench 14", "nqueens bench 18 --solvers vector,split --threads 1,2 --csv"});
-  command.number("N", "", "The board's size", given->size, kBoardSizes, Times::kOnce)
-      .option("--solvers", "LIST", "Such as bitmask,split (default: all that take only seconds)",
-              [given](const std::string& text) { given->options.solvers = read_list(text); })
+      "bench", "Compare solvers, thread counts, instruction sets and other programs",
+      {"nqueens bench 10..14", "nqueens bench 18 --solvers vector,split --threads all --csv",
+       "nqueens bench 15 --threads 1 --external 'mine=./queens {n}'"});
+  command
+      .option("N", "", "The board's size, or a range A..B",
+              [given](Text text) { std::tie(given->size, given->last_size) = parse_sizes(text); })
+      .option(
+          "--solvers", "LIST",
+          "Such as bitmask,split, or all (default: those that take only seconds)",
+          [given](Text text) { given->solvers = text == "all" ? all_solvers() : parse_list(text); })
       .suggest(solver_names())
-      .option("-t,--threads", "LIST", "Such as 1,2,4 (default: all that the process may use)",
-              [given](const std::string& text) {
-                given->options.threads.clear();
-                for (const std::string& item : read_list(text))
-                  given->options.threads.push_back(static_cast<int>(
-                      support::parse_number(item, "--threads", 1, support::kMaxThreads)));
-              })
-      .option("--isa", "LIST", "Such as avx2,scalar (default: auto)",
-              [given](const std::string& text) {
-                given->options.isas = read_list(text);
-                for (std::string& isa : given->options.isas) isa = support::choose_isa(isa).family;
-              })
-      .suggest(support::isa_names())
-      .number("--repeat", "R", "Timed runs of each, after one to warm up (default: 5)",
-              given->options.repeat, {1, kMostRepeats})
-      .flag("--csv", "Print comma-separated values", given->csv);
-  add_json_flag(command, given->json);
+      .option("--drop-after", "TIME",
+              "Leave a solver or program out once a run has taken this long", [given](Text text) {
+                given->drop_after = support::parse_duration(text, "--drop-after");
+              });
+  given->shared.add_to(command, "{n} and {threads}");
+  given->constraints.add_to(command);
   command.action([given] { return run(*given); });
 }
 

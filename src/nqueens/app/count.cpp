@@ -41,15 +41,16 @@ std::vector<Board> boards_of(const Arguments& arguments) {
   if (request.share.range && !request.ledger)
     refuse("--units needs --ledger FILE, to keep their subtotals");
   if (is_range && request.ledger) refuse("a ledger needs a single N, not a range");
-  if (is_range && arguments.constraints.file) refuse("--board needs a single N, not a range");
+
   if (!arguments.json && request.unique + request.by_column + request.profile > 1)
     refuse(
         "--unique, --by-column and --profile print different things; give one of them, or add "
         "--json");
 
-  std::vector<Board> boards = {first_board(arguments)};
-  while (boards.back().size() < arguments.last_size)
-    boards.push_back(arguments.constraints.board(boards.back().size() + 1));
+  std::vector<Board> boards = is_range
+                                  ? arguments.constraints.boards(arguments.size.value_or(0),
+                                                                 arguments.last_size.value_or(0))
+                                  : std::vector{first_board(arguments)};
   for (Board& board : boards) {
     if (arguments.black_rows) board = with_black_rows(board, *arguments.black_rows);
     check_request(board, request);

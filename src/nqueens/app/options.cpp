@@ -49,6 +49,13 @@ Puzzle BoardOptions::demands() const {
   return file || diagonals ? puzzle(std::nullopt) : Puzzle{0, queens, blocked};
 }
 
+std::vector<Board> BoardOptions::boards(int first, int last) const {
+  if (file) support::refuse("--board needs a single N, not a range");
+  std::vector<Board> all;
+  for (int size = first; size <= last; ++size) all.push_back(board(size));
+  return all;
+}
+
 void add_solver_option(Command& command, std::string& solver) {
   const std::vector<std::string_view> names = solver_names();
   command

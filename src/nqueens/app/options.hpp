@@ -25,6 +25,9 @@ struct BoardOptions {
   Puzzle demands() const;
 
   Board board(std::optional<int> size) const { return puzzle(size).board(); }
+
+  // One for each size of a range.
+  std::vector<Board> boards(int first, int last) const;
 };
 
 void add_solver_option(Command& command, std::string& solver);

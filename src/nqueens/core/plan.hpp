@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "nqueens/core/stop.hpp"
@@ -34,6 +35,11 @@ struct Work {
     count += more.count;
     seconds += more.seconds;
   }
+};
+
+// A node is a queen that a search puts on the board, to see what follows.
+struct Searched {
+  Count solutions = 0, nodes = 0;
 };
 
 // Some of a unit's solutions, as the kernels count them and as the plain search does.
@@ -98,6 +104,11 @@ class Plan {
   // Works on a random part of a unit, on one thread, for roughly `seconds` at most.
   virtual Sample sample(Unit unit, std::uint64_t seed, double seconds,
                         const std::stop_token& stop) const = 0;
+
+  // The nodes that it took to make the plan, or nothing if the solver searches no tree. And those
+  // that count() meets in a unit, from a search of its own.
+  virtual std::optional<Count> nodes_above_units() const { return std::nullopt; }
+  virtual Count nodes_in(Unit /*unit*/, const std::stop_token& /*stop*/) const { return 0; }
 
   // Bounds on what counting and recounting need.
   virtual Memory memory() const { return {}; }

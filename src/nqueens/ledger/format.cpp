@@ -32,14 +32,6 @@ std::uint32_t crc32(std::uint32_t before, std::string_view text) {
   return ~crc;
 }
 
-std::string board_text(const Board& board) {
-  if (board.is_open()) return "open";
-  std::string text;
-  for (int row = 0; row < board.size(); ++row)
-    text += fmt::format("{}{:x}", row == 0 ? "" : ",", board.allowed(row));
-  return text;
-}
-
 std::optional<Board> parse_board(int size, std::string_view text) {
   Board board(size);
   if (text == "open") return board;
@@ -55,6 +47,14 @@ std::optional<Board> parse_board(int size, std::string_view text) {
 }
 
 }  // namespace
+
+std::string board_text(const Board& board) {
+  if (board.is_open()) return "open";
+  std::string text;
+  for (int row = 0; row < board.size(); ++row)
+    text += fmt::format("{}{:x}", row == 0 ? "" : ",", board.allowed(row));
+  return text;
+}
 
 Problem problem_of(const Job& job) {
   return {.board = job.board,

@@ -31,6 +31,9 @@ struct Problem {
 
 Problem problem_of(const Job& job);
 
+// "open", or the allowed squares of each row.
+std::string board_text(const Board& board);
+
 // How `found` differs from `wanted`, such as "N = 12, not N = 13".
 std::string difference(const Problem& found, const Problem& wanted);
 

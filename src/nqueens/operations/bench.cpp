@@ -1,91 +1,158 @@
 #include "nqueens/operations/bench.hpp"
 
+#include <atomic>
+#include <map>
+
+#include "nqueens/known.hpp"
 #include "nqueens/operations/count.hpp"
 #include "nqueens/operations/estimate.hpp"
+#include "support/threads.hpp"
 
 namespace nqueens {
 namespace {
 
 constexpr double kSamplingSeconds = 0.03;
 
-std::vector<std::string> quick_solvers(const Board& board, const BenchOptions& options) {
-  const Solver& fastest = choose_solver("auto", board, options.table);
-  const auto is_quick = [&](const Solver& solver) {
-    if (board.size() > solver.max_size) return false;
-    const auto plan = solver.make_plan(board, support::choose_isa("auto"));
-    const Forecast guess = forecast(*plan, 1, {.seconds = kSamplingSeconds, .stop = options.stop});
-    return guess.core_seconds.high <= options.patience;
+// A shorter count would time the threads' waking and the cold caches, so a run repeats it.
+constexpr double kLeastSeconds = 0.02;
+
+// By a search of its own, on all cores, so that no timed run counts them.
+std::optional<Count> count_nodes(const Plan& plan, const std::stop_token& stop) {
+  std::optional<Count> nodes = plan.nodes_above_units();
+  if (!nodes) return nodes;
+  std::atomic<Unit> next = 0;
+  std::mutex mutex;
+  const auto search = [&](const std::stop_token& token) {
+    for (Unit unit = next++; unit < plan.units() && !token.stop_requested(); unit = next++) {
+      const Count more = plan.nodes_in(unit, token);
+      const std::scoped_lock lock(mutex);
+      *nodes += more;
+    }
   };
-  std::vector<std::string> quick;
-  std::vector<std::string_view> slow;
-  for (const Solver& solver : options.table) {
-    if (&solver != &*std::ranges::find(options.table, solver.name, &Solver::name)) continue;
-    if (&solver == &fastest || is_quick(solver))
-      quick.emplace_back(solver.name);
-    else
-      slow.push_back(solver.name);
-  }
-  if (!slow.empty() && options.on_left_out) options.on_left_out(slow);
-  return quick;
+  run_on_each_thread(support::resolve_threads(0), search, stop);
+  return nodes;
 }
 
-std::vector<Timing> combine(const Board& board, const BenchOptions& options) {
-  std::vector<Timing> timings;
-  for (const auto& solver :
-       options.solvers.empty() ? quick_solvers(board, options) : options.solvers) {
-    for (const std::string& isa : options.isas) {
-      for (const int threads : options.threads) {
-        const Setting setting = setting_of(job_for(board, {solver, isa, threads}, options.table));
-        if (std::ranges::find(timings, setting, &Timing::setting) == timings.end())
-          timings.push_back({setting});
-      }
-    }
-  }
-  return timings;
+std::optional<Count> known_count(const Board& board) {
+  return board.is_open() ? known_counts(board.size()).all : std::nullopt;
 }
 
-void run_rounds(const Board& board, const BenchOptions& options, std::vector<Timing>& timings) {
-  const double all_runs = (options.repeat + 1.0) * static_cast<double>(timings.size());
-  int runs = 0;
-  const auto tell = [&](const Progress& now) {
-    if (options.on_progress) options.on_progress((runs + now.fraction) / all_runs, runs);
+std::vector<Contestant> line_up(const Board& board, const BenchOptions& options) {
+  std::vector<Contestant> entries;
+  const auto enter = [&](const Contestant& entry) {
+    if (std::ranges::find(entries, entry.setting, &Contestant::setting) == entries.end())
+      entries.push_back(entry);
   };
-  Executor this_process;
-  std::optional<Count> agreed;
-  for (int round = 0; round <= options.repeat; ++round) {
-    for (Timing& timing : timings) {
-      const auto& [solver, isa, threads, plan] = timing.setting;
-      const CountResult result = count_on(
-          this_process, board, {solver, isa, threads, 0, options.stop, tell, plan}, options.table);
-      if (!result.count) throw Stopped();
-      ++runs;
-      if (round > 0) timing.runs.push_back(result.seconds);
-      if (round > 0 && !timing.is_right()) continue;
-      timing.total = judge_total(board, *result.count);
-      if (timing.is_right()) agreed = agreed.value_or(*result.count);
-      if (timing.is_right() && result.count != agreed)
-        timing.total = judge_total(board, *result.count, true, "the runs disagree");
-    }
+  for (const std::string& solver : options.solvers)
+    for (const std::string& isa : options.isas)
+      for (const int threads : options.threads)
+        enter({setting_of(job_for(board, {solver, isa, threads}, options.table))});
+  // Someone must say what an external program has to print.
+  if (entries.empty() && !known_count(board))
+    enter({setting_of(job_for(board, {}, options.table))});
+  for (const support::External& external : options.externals) {
+    const std::vector<std::string_view> taken = solver_names(options.table);
+    if (std::ranges::find(taken, external.name) != taken.end())
+      support::refuse("{} names a solver; give the external program another name", external.name);
+    for (const int threads : options.threads)
+      enter({{external.name, "", external.takes_threads() ? support::resolve_threads(threads) : 0},
+             external});
   }
+  return entries;
 }
+
+class Contest {
+ public:
+  Contest(const Board& board, const BenchOptions& options)
+      : board_(board),
+        options_(options),
+        stop_(options.rounds.stop),
+        expected_(known_count(board)) {}
+
+  double run_solver(Contestant& entry, const std::function<void(double)>& tell) {
+    const auto& [solver, isa, threads, plan] = entry.setting;
+    CountOptions options = {solver, isa, threads, memory_, stop_, {}, plan};
+    options.on_progress = [&](const Progress& now) { tell(now.fraction); };
+    if (!nodes_.contains(solver))
+      nodes_[solver] = count_nodes(*job_for(board_, {solver}, options_.table).plan, stop_);
+    entry.nodes = nodes_[solver];
+
+    Executor this_process;
+    double seconds = 0;
+    int counts = 0;
+    for (; seconds < kLeastSeconds; ++counts, options.on_progress = {}) {
+      const CountResult result = count_on(this_process, board_, options, options_.table);
+      if (!result.count || stop_.stop_requested()) return 0;
+      judge(entry, *result.count);
+      seconds += result.seconds;
+    }
+    return seconds / counts;
+  }
+
+  double run_external(Contestant& entry, const support::External& program) const {
+    const Count count = expected_.value_or(0);
+    const auto [seconds, fault] =
+        support::run_external(program, {{"n", board_.size()}, {"threads", entry.setting.threads}},
+                              to_string(count), stop_);
+    if (entry.is_wrong() || stop_.stop_requested()) return seconds;
+    entry.total = judge_total(board_, count);
+    entry.total.objection = fault;
+    return seconds;
+  }
+
+ private:
+  void judge(Contestant& entry, Count count) {
+    if (entry.is_wrong()) return;
+    entry.total = judge_total(board_, count);
+    if (entry.is_wrong()) return;
+    expected_ = expected_.value_or(count);
+    if (count != expected_) entry.total = judge_total(board_, count, true, "the runs disagree");
+  }
+
+  const Board& board_;
+  const BenchOptions& options_;
+  std::stop_token stop_;
+  std::uint64_t memory_ = memory_limit(0);  // finding it out takes longer than a small count
+  std::optional<Count> expected_;
+  std::map<std::string, std::optional<Count>> nodes_;  // by solver
+};
 
 }  // namespace
 
-BenchReport bench(const Board& board, const BenchOptions& options) try {
-  if (options.repeat < 1) support::refuse("a benchmark needs at least one timed round");
-  std::vector<Timing> timings = combine(board, options);
-  run_rounds(board, options, timings);
-  for (Timing& timing : timings) {
-    timing.median = median(timing.runs);
-    timing.fastest = std::ranges::min(timing.runs);
-    timing.slowest = std::ranges::max(timing.runs);
-    timing.spread = (timing.slowest - timing.fastest) / timing.median;
-    timing.speedup = timings.front().median / timing.median;
+std::vector<std::string> quick_solvers(const Board& board, double patience,
+                                       const std::stop_token& stop) {
+  const Solver& fastest = choose_solver("auto", board);
+  const auto is_quick = [&](const Solver& solver) {
+    if (board.size() > solver.max_size) return false;
+    const auto plan = solver.make_plan(board, support::choose_isa("auto"));
+    return forecast(*plan, 1, {.seconds = kSamplingSeconds, .stop = stop}).core_seconds.high <=
+           patience;
+  };
+  std::vector<std::string> quick;
+  try {
+    for (const Solver& solver : solvers()) {
+      if (&solver != &*std::ranges::find(solvers(), solver.name, &Solver::name)) continue;
+      if (&solver == &fastest || is_quick(solver)) quick.emplace_back(solver.name);
+    }
+  } catch (const Stopped&) {
+    return {"auto"};
   }
-  const bool all_right = std::ranges::all_of(timings, &Timing::is_right);
-  return {all_right ? Outcome::kDone : Outcome::kFailed, std::move(timings)};
-} catch (const Stopped&) {
-  return {Outcome::kIncomplete};
+  return quick;
+}
+
+std::vector<Contestant> bench(const Board& board, const BenchOptions& options) {
+  std::vector<Contestant> entries = line_up(board, options);
+  Contest contest(board, options);
+  std::vector<support::Trial> trials;
+  trials.reserve(entries.size());
+  for (Contestant& entry : entries)
+    trials.emplace_back([&](const auto& tell) {
+      return entry.external ? contest.run_external(entry, *entry.external)
+                            : contest.run_solver(entry, tell);
+    });
+  const std::vector<support::Timing> timings = support::time_by_turns(trials, options.rounds);
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].timing = timings[i];
+  return entries;
 }
 
 }  // namespace nqueens

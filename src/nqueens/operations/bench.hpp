@@ -3,40 +3,35 @@
 
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/operations/total.hpp"
+#include "support/external.hpp"
+#include "support/timing.hpp"
 
 namespace nqueens {
 
+// Every combination runs, but a solver that has no use for threads or vectors only once.
 struct BenchOptions {
-  // Every combination runs, but a solver that has no use for threads or vectors only once. By
-  // default the solvers are the fastest, and all others that a sample puts within `patience`.
-  std::vector<std::string> solvers = {}, isas = {"auto"};
+  std::vector<std::string> solvers = {"auto"}, isas = {"auto"};
   std::vector<int> threads = {0};
-  double patience = 3;  // core-seconds a run
-  int repeat = 5;
-  std::stop_token stop = {};
-  std::function<void(const std::vector<std::string_view>&)> on_left_out = {};
-  std::function<void(double share, int runs)> on_progress = {};
+  std::vector<support::External> externals = {};  // their commands may hold {n} and {threads}
+  support::Rounds rounds = {};
   SolverTable table = nqueens::solvers();
 };
 
-struct Timing {
-  Setting setting;
-  std::vector<double> runs = {};  // in seconds, without the warm-up
-  Total total = {};               // a wrong one, if any run gave one
-  double median = 0, fastest = 0, slowest = 0;
-  double spread = 0;   // (slowest - fastest) / median
-  double speedup = 0;  // over the first setting
+struct Contestant {
+  Setting setting;  // of an external program: its name, and its threads or else 0
+  std::optional<support::External> external = {};
+  support::Timing timing = {};  // of the rounds that were finished
+  Total total = {};             // a wrong one, if any run gave one
+  std::optional<Count> nodes = {};
 
-  bool is_right() const { return total.outcome() == Outcome::kDone; }
+  bool is_wrong() const { return total.outcome() == Outcome::kFailed; }
 };
 
-struct BenchReport {
-  Outcome outcome = Outcome::kIncomplete;
-  std::vector<Timing> timings = {};  // none after a stop
-};
+// The fastest solver, and each other one that a sample puts within `patience` core-seconds.
+std::vector<std::string> quick_solvers(const Board& board, double patience,
+                                       const std::stop_token& stop = {});
 
-// A round to warm up, then `repeat` timed ones. Each round runs every setting, so that a slow spell
-// of the machine falls on all alike. Where no count is known, each run must give the first run's.
-BenchReport bench(const Board& board, const BenchOptions& options);
+// Where no count is known, each run must give that of the first.
+std::vector<Contestant> bench(const Board& board, const BenchOptions& options);
 
 }  // namespace nqueens

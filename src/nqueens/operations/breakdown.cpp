@@ -47,7 +47,7 @@ void profile_bitmask(const Board& board, const CountOptions& options, std::vecto
   constexpr Unit kEnoughTasks = 4096;
   Prefixes tasks = Prefixes::root();
   for (profile[0] = 1; tasks.depth() < board.size() && tasks.size() < kEnoughTasks;) {
-    tasks = tasks.one_row_deeper(board);
+    tasks = tasks.one_row_deeper(board, Mirror::kUse);
     for (Unit task = 0; task < tasks.size(); ++task) profile[tasks.depth()] += tasks.weight(task);
   }
   const int row = tasks.depth();
@@ -87,7 +87,7 @@ CountInParts count_by_column(const Board& board, const CountOptions& options) {
   const Solver& solver = choose_solver(options.solver, board, solvers(), options.plan);
   CountInParts result{start_result(solver, options), std::vector<Count>(board.size())};
 
-  const Prefixes first_queens = Prefixes::root().one_row_deeper(board);
+  const Prefixes first_queens = Prefixes::root().one_row_deeper(board, Mirror::kUse);
   const int columns = static_cast<int>(first_queens.size());
   int columns_done = 0;
   std::uint64_t units_before = 0, units_now = 0;

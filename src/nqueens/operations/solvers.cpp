@@ -7,6 +7,7 @@
 
 #include "nqueens/core/constraints.hpp"
 #include "nqueens/solvers/rows/bitmask.hpp"
+#include "nqueens/solvers/rows/first_row.hpp"
 #include "nqueens/solvers/rows/reference.hpp"
 #include "nqueens/solvers/split/split.hpp"
 #include "nqueens/solvers/tightest/tightest.hpp"
@@ -26,6 +27,7 @@ constexpr int kLargestOpenBoard = 32;
 constexpr std::array kSolvers = {
     //     name         plan  N up to  threaded  vectorised
     Solver{"reference", 0,    64,      false,    false,     make_reference_plan},
+    Solver{"first-row", 1,    64,      true,     false,     make_first_row_plan},
     Solver{"bitmask",   1,    64,      true,     false,     make_bitmask_plan},
     Solver{"vector",    1,    32,      true,     true,      make_vector_plan},
     Solver{"split",     1,    32,      true,     true,      make_split_plan<1>},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cassert>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -33,12 +32,6 @@ Interval mean_of(std::span<const double> draws) {
   const double relative_error = std::sqrt(squares / (size - 1) / size);
   const double factor = std::exp(student_t(draws.size() - 1) * relative_error);
   return {mean, mean / factor, mean * factor};
-}
-
-double median(std::vector<double> values) {
-  assert(!values.empty());
-  std::ranges::sort(values);
-  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
 }
 
 }  // namespace nqueens

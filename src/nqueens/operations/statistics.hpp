@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 namespace nqueens {
 
@@ -12,8 +11,5 @@ struct Interval {
 
 // The mean of the population that these independent draws, none negative, come from.
 Interval mean_of(std::span<const double> draws);
-
-// Of at least one value.
-double median(std::vector<double> values);
 
 }  // namespace nqueens

@@ -35,7 +35,7 @@ struct alignas(64) Searcher {
 Gathered gather_solutions(const Board& board, std::size_t enough, const std::stop_token& stop,
                           const std::function<void(const Progress&)>& on_progress) {
   const tightest::Position root(board);
-  const std::vector<tightest::Path> parts = cut_tree(root, kWantedParts);
+  const std::vector<tightest::Path> parts = cut_tree(root, kWantedParts).paths;
   std::vector<Searcher> searchers;
   std::size_t started = 0;
   Gathered result;

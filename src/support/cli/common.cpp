@@ -21,6 +21,8 @@ Exit print_info(bool json) {
   if (json) {
     Json()
         .set("version", version())
+        .set("commit", commit())
+        .set("compiler", compiler())
         .set("cpu", cpu_name())
         .set("threads", available_threads())
         .set("memory_bytes", available_memory())

@@ -31,6 +31,28 @@ Json& Json::set(const std::string& key, const Json& value) {
   return *this;
 }
 
+Json Json::parse(std::string_view text) {
+  Json json;
+  *json.value_ = Value::parse(text, nullptr, false);
+  if (json.value_->is_discarded()) *json.value_ = nullptr;
+  return json;
+}
+
+Json Json::get(const std::string& key) const {
+  Json json;
+  const auto found = value_->find(key);
+  if (found != value_->end() && found->is_primitive()) *json.value_ = *found;
+  return json;
+}
+
+std::optional<double> Json::number() const {
+  return value_->is_number() ? std::optional(value_->get<double>()) : std::nullopt;
+}
+
+std::string Json::plain_text() const {
+  return value_->is_string() ? value_->get<std::string>() : value_->is_null() ? "" : text();
+}
+
 // A file name need not be UTF-8; JSON must.
 std::string Json::text() const {
   return value_->dump(-1, ' ', false, Value::error_handler_t::replace);

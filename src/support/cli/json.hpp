@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,10 +29,18 @@ class Json {
   Json& operator=(const Json& other);
   ~Json();
 
+  // Null if the text is no JSON.
+  static Json parse(std::string_view text);
+
   // Makes a null value an object.
   Json& set(const std::string& key, const Json& value);
 
+  // Null unless this is an object, and has a single value under that key.
+  Json get(const std::string& key) const;
+  std::optional<double> number() const;
+
   std::string text() const;
+  std::string plain_text() const;  // a string without its quotes, and nothing for null
 
   // Prints it as one line of standard output.
   void print() const;

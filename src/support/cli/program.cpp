@@ -14,6 +14,7 @@
 #include "support/cli/output.hpp"
 #include "support/error.hpp"
 #include "support/lines.hpp"
+#include "support/machine.hpp"
 
 namespace nqueens::support::cli {
 namespace {
@@ -122,7 +123,8 @@ void Command::action(std::function<Exit()> run) {
 Program::Program(const std::string& name, const std::string& summary)
     : app_(std::make_unique<CLI::App>(summary, name)), manual_{.name = name, .summary = summary} {
   app_->set_help_flag("-h,--help", "Print this help");
-  app_->set_version_flag("--version", fmt::format("{} {}", name, version()), "Print the version");
+  app_->set_version_flag("--version", fmt::format("{} {}", name, version()),
+                         "Print the version, the build and the CPU");
   app_->require_subcommand(0, 1);
   app_->get_formatter()->label("SUBCOMMAND", "COMMAND");
   app_->get_formatter()->label("REQUIRED", "(required)");
@@ -173,7 +175,8 @@ Exit Program::parse_and_act(const std::vector<std::string>& arguments) {
   try {
     app_->parse(for_cli11(arguments));
   } catch (const CLI::CallForVersion&) {
-    print("{}\n", app_->version());
+    print("{}\ncommit    {}\ndate      {}\ncompiler  {}\ncpu       {}\n", app_->version(), commit(),
+          commit_date(), compiler(), cpu_name());
     return Exit::kDone;
   } catch (const CLI::Success&) {
     write(app_->help());

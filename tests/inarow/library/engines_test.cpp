@@ -5,6 +5,7 @@
 #include <random>
 
 #include "inarow/engines/ties.hpp"
+#include "inarow/library/random_games.hpp"
 #include "inarow/policies/policy.hpp"
 #include "inarow/records/record.hpp"
 
@@ -24,12 +25,6 @@ void expect_same_games(const Match& match, std::uint64_t first, std::uint64_t co
           << isa.kernel << ' ' << format_record(match, first + i, expected.games[i]);
     ASSERT_EQ(counted.endings, expected.endings) << isa.kernel;
   }
-}
-
-Rules random_rules(std::mt19937_64& random) {
-  const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
-  const int side = std::array{4, 8, 16, 32}[random() % 4];
-  return {up_to(side), up_to(side), up_to(random() % 8 == 0 ? 32 : 8), Rule(random() % 2)};
 }
 
 TEST(Engines, PlayTheSameRandomGames) {

@@ -122,11 +122,13 @@ TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
   check("v1-split2-constrained.ledger", "10 --block 0,3", 631);
   check("v1-tightest.ledger", "10 --block 0,3", 631);
   check("v1-vector.ledger", "8", 92);
+  check("v1-first-row.ledger", "8", 92);
 }
 
 TEST_F(LedgerTest, TheSampleOfAnAuditKeepsItsEvidence) {
-  const std::string report = harness::output_of(fmt::format(
-      "cd '{}'; nqueens status v1-split2-even.ledger v1-audit.ledger", harness::fixture("nqueens/ledger/samples")));
+  const std::string report = harness::output_of(
+      fmt::format("cd '{}'; nqueens status v1-split2-even.ledger v1-audit.ledger",
+                  harness::fixture("nqueens/ledger/samples")));
   EXPECT_THAT(report, HasSubstr("A replay by the kernels agrees on 3 units"));
   EXPECT_THAT(report, HasSubstr("3 random parts"));
 }

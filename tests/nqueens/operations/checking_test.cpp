@@ -68,62 +68,65 @@ TEST(Verify, AStopIsNoFault) {
 }
 
 TEST(Bench, ListsASolverOnlyOnceForWhatItCannotUse) {
-  const auto is = [](const Setting& setting) { return Field(&Timing::setting, setting); };
-  EXPECT_THAT(bench(Board(8), {{"reference", "bitmask"}, {"auto", "scalar"}, {1, 3}}).timings,
+  const auto is = [](const Setting& setting) { return Field(&Contestant::setting, setting); };
+  EXPECT_THAT(bench(Board(8), {{"reference", "bitmask"}, {"auto", "scalar"}, {1, 3}, {}, {1}}),
               ElementsAre(is({"reference", "scalar", 1}), is({"bitmask", "scalar", 1, 1}),
                           is({"bitmask", "scalar", 3, 1})));
 }
 
 TEST(Bench, LeavesOutSlowSolvers) {
-  std::vector<std::string_view> slow;
-  const auto timings =
-      bench(Board(12), {.patience = 0, .on_left_out = [&](const auto& names) { slow = names; }})
-          .timings;
-  EXPECT_THAT(slow, ElementsAre("reference", "bitmask", "vector", "tightest"));
-  EXPECT_EQ(timings.size(), 1U);
-  EXPECT_EQ(bench(Board(6), {.patience = 1e6}).timings.size(), solver_names().size() - 1);
+  EXPECT_THAT(quick_solvers(Board(12), 0), ElementsAre("split"));
+  EXPECT_EQ(quick_solvers(Board(6), 1e6).size(), solver_names().size() - 1);
 }
 
-TEST(Bench, TimesEachSettingAfterAWarmUp) {
-  double share = 0;
-  const auto [outcome, timings] =
-      bench(Board(8), {.solvers = {"bitmask", "vector"},
-                       .repeat = 3,
-                       .on_progress = [&](double now, int) { share = now; }});
-  EXPECT_EQ(outcome, Outcome::kDone);
-  EXPECT_EQ(share, 1);
-  ASSERT_EQ(timings.size(), 2);
-  EXPECT_EQ(timings[0].speedup, 1);
-  for (const Timing& timing : timings) {
-    EXPECT_TRUE(timing.is_right());
-    EXPECT_EQ(timing.total.sum, 92);
-    EXPECT_THAT(timing.runs,
-                testing::UnorderedElementsAre(timing.fastest, timing.median, timing.slowest));
+// The levels of Knuth's tree for N = 8 are OEIS A319284.
+TEST(Bench, CountsTheNodesOfEachTree) {
+  constexpr Count kTree = 8 + 42 + 140 + 344 + 568 + 550 + 312 + 92;
+  const auto entries =
+      bench(Board(8), {.solvers = {"reference", "first-row", "bitmask", "split"}, .rounds = {1}});
+  EXPECT_EQ(entries.at(0).nodes, kTree);
+  EXPECT_EQ(entries.at(1).nodes, kTree);
+  EXPECT_EQ(entries.at(2).nodes, kTree / 2);
+  EXPECT_EQ(entries.at(3).nodes, std::nullopt);
+}
+
+TEST(Bench, ThePrunedTreesAreSmallerAndTheSameOnEveryKernel) {
+  const Board board = Board(11).block(0, 0);  // it has no symmetry
+  const auto nodes_of = [&](const std::string& solver, std::string_view isa) {
+    return bench(board, {.solvers = {solver}, .isas = {std::string(isa)}, .rounds = {1}})
+        .at(0)
+        .nodes.value_or(0);
+  };
+  const Count whole = nodes_of("first-row", "auto"), solutions = 2680 - 96;
+  for (const std::string solver : {"vector", "tightest"}) {
+    EXPECT_LT(nodes_of(solver, "auto"), whole);
+    EXPECT_GT(nodes_of(solver, "auto"), solutions);
   }
+  for (const support::Isa& isa : support::supported_isas())
+    EXPECT_EQ(nodes_of("vector", isa.family), nodes_of("vector", "auto"));
 }
 
 // Against the known count, and where none is known against the first run's.
 TEST(Bench, RejectsAWrongCount) {
   const std::array table = {solver_of("sound", make_bitmask_plan),
                             solver_of("faulty", slips_at_eight)};
-  for (const Board& board : {Board(8), Board(8).block(3, 3)}) {
-    const auto [outcome, timings] =
-        bench(board, {.solvers = {"sound", "faulty"}, .isas = {"scalar"}, .table = table});
-    EXPECT_EQ(outcome, Outcome::kFailed);
-    EXPECT_THAT(timings, ElementsAre(testing::Property(&Timing::is_right, true),
-                                     testing::Property(&Timing::is_right, false)));
-  }
+  for (const Board& board : {Board(8), Board(8).block(3, 3)})
+    EXPECT_THAT(
+        bench(board,
+              {.solvers = {"sound", "faulty"}, .isas = {"scalar"}, .rounds = {1}, .table = table}),
+        ElementsAre(testing::Property(&Contestant::is_wrong, false),
+                    testing::Property(&Contestant::is_wrong, true)));
 }
 
 TEST(Bench, KeepsAWrongCountThatOnlyOneRunGave) {
   const auto once = [](const Board& board, const support::Isa& isa) {
     static int plans = 0;
-    return make_bitmask_plan(++plans == 3 ? Board(board).block(0, 0) : board, isa);
+    return make_bitmask_plan(++plans == 4 ? Board(board).block(0, 0) : board, isa);
   };
   const std::array table = {solver_of("fickle", once)};
-  const BenchReport report = bench(Board(8), {.solvers = {"fickle"}, .table = table});
-  EXPECT_EQ(report.outcome, Outcome::kFailed);
-  EXPECT_EQ(report.timings.at(0).total.sum, 88);
+  const Contestant entry = bench(Board(8), {.solvers = {"fickle"}, .table = table}).at(0);
+  EXPECT_TRUE(entry.is_wrong());
+  EXPECT_EQ(entry.total.sum, 88);
 }
 
 }  // namespace

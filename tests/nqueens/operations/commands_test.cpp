@@ -48,19 +48,6 @@ TEST(VerifyCommand, KeepsToItsOptions) {
   }
 }
 
-TEST(BenchCommand, PrintsATableJsonOrCsv) {
-  const std::string command = "nqueens bench 9 --solvers bitmask,vector --threads 1,2 --repeat 2";
-  EXPECT_THAT(run(command).out, testing::ContainsRegex("median +spread +speed-up.*1.00x +352"));
-  EXPECT_THAT(run(command + " --csv").out,
-              testing::MatchesRegex("n,solver,[a-z_,]*\n(9,[^\n]*,352,true\n){4}"));
-  const std::vector<json> timings = results_of(command);
-  ASSERT_EQ(timings.size(), 4);
-  EXPECT_EQ(timings[3]["solver"], "vector");
-  EXPECT_EQ(timings[3]["threads"], 2);
-  EXPECT_EQ(timings[3]["count"], "352");
-  EXPECT_EQ(timings[3]["runs"].size(), 2);
-}
-
 TEST(EstimateCommand, ServesEverySolver) {
   for (const nqueens::Solver& solver : nqueens::solvers()) {
     const json result =
@@ -105,12 +92,6 @@ TEST(MeasuringCommands, RefuseBadInput) {
   expect_refused("nqueens verify --max-n 30", "--max-n");
   expect_refused("nqueens verify --isa mmx", "mmx");
   expect_refused("nqueens verify --max-n 4 > /dev/full", "standard output");
-  expect_refused("nqueens bench 33", "32");
-  expect_refused("nqueens bench 8 --solvers bitmask,nope", "nope");
-  expect_refused("nqueens bench 8 --threads 1,,2", "--threads");
-  expect_refused("nqueens bench 8 --isa scalar,mmx", "mmx");
-  expect_refused("nqueens bench 8 --repeat 0", "--repeat");
-  expect_refused("nqueens bench 8 --csv --json", "--csv");
   expect_refused("nqueens estimate", "N");
   expect_refused("nqueens estimate 33", "32");
   expect_refused("nqueens estimate 20 --seconds 0", "--seconds");

@@ -54,11 +54,6 @@ TEST(Statistics, IntervalsCoverASkewedMeanNineteenTimesInTwenty) {
   }
 }
 
-TEST(Statistics, Median) {
-  EXPECT_EQ(median({3, 1, 2}), 2);
-  EXPECT_EQ(median({4, 1, 2, 9}), 3);
-}
-
 TEST(Forecast, IsUnbiasedEvenIfTheCostsAreOff) {
   const Forecast result = forecast(UnevenPlan(100), 8, {.seconds = kAmpleSeconds, .threads = 2});
   EXPECT_NEAR(result.core_seconds.value / 338350, 1, 0.01);

@@ -57,7 +57,8 @@ TEST(CountCommand, ASignalStopsItWithoutACount) {
 }
 
 TEST(CountCommand, TheTimeLimitStopsEverySolver) {
-  for (const std::string solver : {"reference", "bitmask", "vector", "split", "tightest"}) {
+  for (const std::string solver :
+       {"reference", "first-row", "bitmask", "vector", "split", "tightest"}) {
     const Outcome outcome = run("nqueens count 24 --json --time-limit 0.05s --solver " + solver);
     EXPECT_EQ(outcome.exit, 3) << solver;
     EXPECT_THAT(outcome.out, MatchesRegex(R"(.*"partial_count":"[0-9]+","complete":false.*)"));

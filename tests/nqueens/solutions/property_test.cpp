@@ -1,6 +1,8 @@
 // What must hold on any board, for every solver and every build of its kernels.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/solutions/boards.hpp"
 
@@ -114,7 +116,9 @@ TEST_P(Constraints, ReachTheEdgesOfTheLargestBoards) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Constraints, testing::ValuesIn(engines()), [](const auto& test) {
-  return std::string(test.param.solver.name) + "_" + std::to_string(test.index);
+  std::string name(test.param.solver.name);
+  std::ranges::replace(name, '-', '_');
+  return name + "_" + std::to_string(test.index);
 });
 
 }  // namespace

@@ -26,9 +26,9 @@ struct Node {
 
 // Whether a row has a square left cannot be predicted, and a recursion pays for each wrong guess.
 // Here every step writes both the node and its child, and keeps each by moving the stack's top.
-Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop) {
+Searched search_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop) {
   const int first_row = static_cast<int>(prefix.size()), last_row = board.size() - 1;
-  if (first_row > last_row) return 1;
+  if (first_row > last_row) return {.solutions = 1};
   std::array<std::uint64_t, Board::kMaxSize + 1> allowed{};  // no square below the board
   for (int row = first_row; row <= last_row; ++row) allowed[row] = board.allowed(row);
 
@@ -41,11 +41,12 @@ Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& st
   };
   push(row_after(prefix), first_row);
 
-  Count solutions = 0;
+  Searched searched;
   while (top != stack.data()) {
     poll(stop);
     std::uint64_t found = 0;
-    for (int step = 0; step < kStepsBetweenPolls && top != stack.data(); ++step) {
+    int step = 0;
+    for (; step < kStepsBetweenPolls && top != stack.data(); ++step) {
       Node& node = *--top;  // a copy would be read in vectors, and wait for the scalar stores
       const std::uint64_t queen = node.untried & -node.untried;
       node.untried ^= queen;
@@ -53,16 +54,21 @@ Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& st
       found += node.row == last_row;
       push(node.next.after(queen), node.row + 1);
     }
-    solutions += found;
+    searched.solutions += found;
+    searched.nodes += step;
   }
-  return solutions;
+  return searched;
+}
+
+Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop) {
+  return search_bitmask(board, prefix, stop).solutions;
 }
 
 std::unique_ptr<Plan> make_bitmask_plan(const Board& board, const support::Isa& /*isa*/) {
   const int deepest = std::max(board.size() - kLeastRowsInUnit, std::min(board.size(), 1));
   Prefixes prefixes = Prefixes::root();
   while (prefixes.depth() < deepest && prefixes.size() < kEnoughUnits)
-    prefixes = prefixes.one_row_deeper(board);
+    prefixes = prefixes.one_row_deeper(board, Mirror::kUse);
   return make_prefix_plan(board, std::move(prefixes), count_bitmask, count_reference);
 }
 

@@ -6,7 +6,8 @@
 
 namespace nqueens {
 
-// The solutions that start with `prefix`. Throws Stopped.
+// The tree below `prefix`, and just its solutions. Both throw Stopped.
+Searched search_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop);
 Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop);
 
 // Ledgers store its units, as docs/units.md defines them.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "nqueens/solvers/rows/bitmask.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens {
@@ -26,6 +27,12 @@ class PrefixPlan final : public Plan {
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
     return prefixes_.weight(unit) * recount_(board_, prefixes_[unit], stop);
+  }
+
+  std::optional<Count> nodes_above_units() const override { return prefixes_.nodes(); }
+
+  Count nodes_in(Unit unit, const std::stop_token& stop) const override {
+    return search_bitmask(board_, prefixes_[unit], stop).nodes;
   }
 
   // The number of probes is fixed beforehand: stopping by the clock would favour the quick ones.
@@ -99,9 +106,9 @@ Prefixes Prefixes::root() {
 }
 
 // Only a prefix that is still its own image, and so has weight 1, has children that are twins.
-Prefixes Prefixes::one_row_deeper(const Board& board) const {
+Prefixes Prefixes::one_row_deeper(const Board& board, Mirror mirror) const {
   const int last = board.size() - 1;
-  const bool halve = is_own_mirror(board);
+  const bool halve = mirror == Mirror::kUse && is_own_mirror(board);
   Prefixes children(depth_ + 1);
   std::vector<int> child(depth_ + 1);
   for (Unit parent = 0; parent < size(); ++parent) {
@@ -113,6 +120,7 @@ Prefixes Prefixes::one_row_deeper(const Board& board) const {
       children.add(child, twins && column < last - column ? 2 : weight(parent));
     }
   }
+  children.add_nodes(nodes_ + children.size());
   return children;
 }
 

@@ -16,6 +16,9 @@ inline NextRow row_after(Prefix prefix) {
   return next;
 }
 
+// On a board that is its own mirror image, one of two twin prefixes can stand for both.
+enum class Mirror { kIgnore, kUse };
+
 // Prefixes of one depth. Each has a weight: the number of prefixes that it stands for.
 class Prefixes {
  public:
@@ -24,13 +27,17 @@ class Prefixes {
   // The empty prefix.
   static Prefixes root();
 
-  // All their children. On a board that is its own mirror image, one of two twins stands for both.
-  Prefixes one_row_deeper(const Board& board) const;
+  // All their children.
+  Prefixes one_row_deeper(const Board& board, Mirror mirror) const;
 
   void add(Prefix prefix, int weight) {
     columns_.insert(columns_.end(), prefix.begin(), prefix.end());
     weights_.push_back(weight);
   }
+
+  // The nodes that it took to find them.
+  void add_nodes(std::uint64_t more) { nodes_ += more; }
+  std::uint64_t nodes() const { return nodes_; }
 
   int depth() const { return depth_; }
   Unit size() const { return static_cast<Unit>(weights_.size()); }
@@ -39,6 +46,7 @@ class Prefixes {
 
  private:
   int depth_;
+  std::uint64_t nodes_ = 0;
   std::vector<int> columns_;
   std::vector<std::uint8_t> weights_;
 };

@@ -56,6 +56,7 @@ Count count_reference(const Board& board, Prefix prefix, const std::stop_token& 
 std::unique_ptr<Plan> make_reference_plan(const Board& board, const support::Isa& /*isa*/) {
   Prefixes prefixes(std::min(board.size(), 3));
   walk_reference(board, {}, {}, [&](Prefix node) {
+    prefixes.add_nodes(node.empty() ? 0 : 1);
     if (std::ssize(node) < prefixes.depth()) return Next::kDeeper;
     prefixes.add(node, 1);
     return Next::kPast;

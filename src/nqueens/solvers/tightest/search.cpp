@@ -142,10 +142,11 @@ Position follow(Position position, const Path& path) {
   return position;
 }
 
-std::vector<Path> cut_tree(const Position& root, std::size_t wanted) {
+Cut cut_tree(const Position& root, std::size_t wanted) {
   // Positions are large, so only the levels that get expanded hold them.
   std::vector<Position> positions = {root};
   std::vector<Path> paths = {{}};
+  std::uint64_t nodes = 0;
   for (bool grew = true; grew && paths.size() < wanted;) {
     std::vector<Position> next_positions;
     std::vector<Path> next_paths;
@@ -160,6 +161,7 @@ std::vector<Path> cut_tree(const Position& root, std::size_t wanted) {
       for (std::uint64_t places = positions[i].line().places; places;) {
         const int place = pop_lowest(places);
         child.descend(positions[i], place);
+        ++nodes;
         if (!child.is_solved() && !child.line().places) continue;
         Path path = paths[i];
         path.push_back(place);
@@ -170,7 +172,7 @@ std::vector<Path> cut_tree(const Position& root, std::size_t wanted) {
     positions = std::move(next_positions);
     paths = std::move(next_paths);
   }
-  return paths;
+  return {std::move(paths), nodes};
 }
 
 Search::Search(const Position& root, std::optional<std::uint64_t> seed)

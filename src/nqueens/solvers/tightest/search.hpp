@@ -56,9 +56,14 @@ class Position {
 // The places of the queens that lead from the empty board to a position.
 using Path = std::vector<std::uint8_t>;
 
+struct Cut {
+  std::vector<Path> paths;
+  std::uint64_t nodes = 0;  // that it took to find them
+};
+
 // Cuts the tree at the first depth that has `wanted` live positions, or else at its leaves. Each
 // solution lies below exactly one of the paths, which come in lexicographic order.
-std::vector<Path> cut_tree(const Position& root, std::size_t wanted);
+Cut cut_tree(const Position& root, std::size_t wanted);
 
 Position follow(Position position, const Path& path);
 

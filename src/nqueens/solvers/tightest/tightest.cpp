@@ -73,9 +73,9 @@ Count count_plainly(const Board& board, std::uint64_t free_rows, const std::stop
 class TightestPlan : public Plan {
  public:
   explicit TightestPlan(const Board& board)
-      : board_(board), root_(board), paths_(cut_tree(root_, kWantedUnits)) {}
+      : board_(board), root_(board), cut_(cut_tree(root_, kWantedUnits)) {}
 
-  Unit units() const override { return paths_.size(); }
+  Unit units() const override { return cut_.paths.size(); }
 
   Count count(Unit unit, const std::stop_token& stop) const override {
     return count_from(start(unit), stop);
@@ -83,6 +83,14 @@ class TightestPlan : public Plan {
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
     return recount_from(start(unit), stop);
+  }
+
+  std::optional<Count> nodes_above_units() const override { return cut_.nodes; }
+
+  Count nodes_in(Unit unit, const std::stop_token& stop) const override {
+    Search search(start(unit));
+    while (!search.is_done()) count_some(search, stop);
+    return search.nodes();
   }
 
   SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {
@@ -121,12 +129,12 @@ class TightestPlan : public Plan {
   }
 
   Memory memory() const override {
-    return {.shared = paths_.size() * (sizeof(tightest::Path) + Board::kMaxSize),
+    return {.shared = cut_.paths.size() * (sizeof(tightest::Path) + Board::kMaxSize),
             .per_thread = (Board::kMaxSize + 2) * sizeof(Position)};
   }
 
  private:
-  Position start(Unit unit) const { return follow(root_, paths_.at(unit)); }
+  Position start(Unit unit) const { return follow(root_, cut_.paths.at(unit)); }
 
   static Count count_from(const Position& position, const std::stop_token& stop) {
     Count sum = 0;
@@ -143,7 +151,7 @@ class TightestPlan : public Plan {
 
   Board board_;
   Position root_;
-  std::vector<tightest::Path> paths_;
+  tightest::Cut cut_;
 };
 
 }  // namespace

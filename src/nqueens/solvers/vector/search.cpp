@@ -112,9 +112,9 @@ static_assert(kMaxSize * sizeof(Stack) <= kSearchBytes);
 
 // Gives the top batch of `stack` one more queen each, in rows[0]. A child goes on `next` if it
 // leaves an open square in each of the kAhead rows below, and, if those are the last rows, in each
-// free column too.
+// free column too. Returns the number of queens that it tried.
 template <int kAhead, bool kSeesLastRow>
-void expand(Stack& stack, Stack& next, const FreeRow* rows, std::uint32_t all_columns) {
+std::size_t expand(Stack& stack, Stack& next, const FreeRow* rows, std::uint32_t all_columns) {
   Lanes squares[kAhead];
   int distance[kAhead];
   for (int below = 0; below < kAhead; ++below) {
@@ -148,22 +148,23 @@ void expand(Stack& stack, Stack& next, const FreeRow* rows, std::uint32_t all_co
   }
   stack.size = kept;
   next.size = pushed;
+  return end - begin;
 }
 
 // Calls the expand() that suits a row with `rows_below` it.
 template <int kAhead = 1>
-HWY_INLINE void expand_row(int rows_below, Stack& stack, Stack& next, const FreeRow* rows,
-                           std::uint32_t all_columns) {
+HWY_INLINE std::size_t expand_row(int rows_below, Stack& stack, Stack& next, const FreeRow* rows,
+                                  std::uint32_t all_columns) {
   if constexpr (kAhead > kLookAhead)
-    expand<kLookAhead, false>(stack, next, rows, all_columns);
+    return expand<kLookAhead, false>(stack, next, rows, all_columns);
   else if (rows_below == kAhead)
-    expand<kAhead, true>(stack, next, rows, all_columns);
+    return expand<kAhead, true>(stack, next, rows, all_columns);
   else
-    expand_row<kAhead + 1>(rows_below, stack, next, rows, all_columns);
+    return expand_row<kAhead + 1>(rows_below, stack, next, rows, all_columns);
 }
 
 // Always works on the deepest stack that holds a whole batch, or else on the first that holds any.
-Count search(const FreeRows& rows, const std::stop_token& stop) {
+Searched search(const FreeRows& rows, const std::stop_token& stop) {
   const int last = static_cast<int>(rows.size()) - 1;
   const auto stacks = std::make_unique_for_overwrite<Stack[]>(rows.size());
   std::uint32_t all_columns = 0;
@@ -172,11 +173,11 @@ Count search(const FreeRows& rows, const std::stop_token& stop) {
   const Boards root{none, none, none, hn::Set(kTag, rows[0].squares)};
   stacks[0].size = stacks[0].store(0, root, hn::FirstN(kTag, 1));
 
-  Count solutions = 0;
+  Count solutions = 0, nodes = 0;
   unsigned batches = 0;
   for (int first = 0, row = 0; first < last;) {
     if (batches++ % kBatchesPerPoll == 0) poll(stop);
-    expand_row(last - row, stacks[row], stacks[row + 1], &rows[row], all_columns);
+    nodes += expand_row(last - row, stacks[row], stacks[row + 1], &rows[row], all_columns);
     // One column is left for the last row, so a board that gets there alive is one solution.
     solutions += std::exchange(stacks[last].size, 0);
     if (stacks[row + 1].size >= kBatch) {
@@ -186,7 +187,7 @@ Count search(const FreeRows& rows, const std::stop_token& stop) {
     while (row > first && stacks[row].size < kBatch) --row;
     while (row == first && row < last && stacks[row].size == 0) first = ++row;
   }
-  return solutions;
+  return {solutions, nodes + solutions};
 }
 
 }  // namespace
@@ -198,10 +199,9 @@ namespace nqueens::vector {
 
 HWY_EXPORT(search);
 
-Count count_completions(const FreeRows& rows, const support::Isa& isa,
-                        const std::stop_token& stop) {
-  if (std::ranges::find(rows, 0u, &FreeRow::squares) != rows.end()) return 0;
-  if (rows.size() < 2) return 1;
+Searched complete(const FreeRows& rows, const support::Isa& isa, const std::stop_token& stop) {
+  if (std::ranges::find(rows, 0u, &FreeRow::squares) != rows.end()) return {};
+  if (rows.size() < 2) return {1, rows.size()};
   return SUPPORT_DISPATCH(isa, search)(rows, stop);
 }
 

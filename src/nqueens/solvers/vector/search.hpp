@@ -5,8 +5,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "nqueens/count.hpp"
-#include "support/simd/isa.hpp"
+#include "nqueens/core/plan.hpp"
 
 namespace nqueens::vector {
 
@@ -25,6 +24,6 @@ struct FreeRow {
 using FreeRows = std::vector<FreeRow>;
 
 // The ways to put a queen in each row so that no two attack each other. Throws Stopped.
-Count count_completions(const FreeRows& rows, const support::Isa& isa, const std::stop_token& stop);
+Searched complete(const FreeRows& rows, const support::Isa& isa, const std::stop_token& stop);
 
 }  // namespace nqueens::vector

@@ -78,11 +78,18 @@ class VectorPlan : public Plan {
 
   Count count(Unit unit, const std::stop_token& stop) const override {
     const std::optional<FreeRows> rows = free_rows(unit);
-    return rows ? border(unit).weight * count_completions(*rows, isa_, stop) : 0;
+    return rows ? border(unit).weight * complete(*rows, isa_, stop).solutions : 0;
   }
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
     return border(unit).weight * count_plainly(queens(unit), stop);
+  }
+
+  std::optional<Count> nodes_above_units() const override { return units(); }
+
+  Count nodes_in(Unit unit, const std::stop_token& stop) const override {
+    const std::optional<FreeRows> rows = free_rows(unit);
+    return rows ? complete(*rows, isa_, stop).nodes : 0;
   }
 
   SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {
@@ -90,7 +97,7 @@ class VectorPlan : public Plan {
     std::vector<Square> placed = queens(unit);
     std::optional<FreeRows> rows = free_rows(unit);
     const bool is_alive = rows && descend(*rows, placed, random) > 0;
-    return {is_alive ? count_completions(*rows, isa_, stop) : 0, count_plainly(placed, stop)};
+    return {is_alive ? complete(*rows, isa_, stop).solutions : 0, count_plainly(placed, stop)};
   }
 
   // The probe that runs past the time is left out, unless it is the only one: that keeps the mean
@@ -159,7 +166,7 @@ class VectorPlan : public Plan {
     const double branches = descend(rows, placed, random);
     if (branches == 0) return {};
     const support::Stopwatch clock;
-    const auto solutions = static_cast<double>(count_completions(rows, isa_, stop));
+    const auto solutions = static_cast<double>(complete(rows, isa_, stop).solutions);
     return {branches * solutions, branches * clock.seconds()};
   }
 

@@ -1,11 +1,17 @@
-// Every way to win on a board, in the form in which the lane engine checks it.
+// Every way to win on a board, in the form in which a board of stamps checks it.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "inarow/game/geometry.hpp"
 
 namespace inarow {
+
+// The player who takes a cell in the top bit, and a time in the rest.
+using Stamp = std::uint16_t;
+constexpr Stamp kSecondPlayersBit = 0x8000;
+constexpr Stamp kNoStone = kSecondPlayersBit - 1;  // earlier than no stone of either player
 
 // A core of cells in a line, and the cell beyond each of its ends, as indices in reading order.
 //

@@ -1,4 +1,4 @@
-#include "inarow/engines/windows.hpp"
+#include "inarow/detect/windows.hpp"
 
 namespace inarow {
 
