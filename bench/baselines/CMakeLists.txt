@@ -14,7 +14,7 @@ check_cxx_source_compiles("
   #include <immintrin.h>
   int main(int argc, char**) { return _pext_u32(argc, 5); }" NQUEENS_HAS_PEXT)
 
-set(baselines plain_bitmask plain_selfplay)
+set(baselines plain_bitmask plain_selfplay plain_connect_four)
 if(NQUEENS_HAS_PEXT)
   list(APPEND baselines scalar_split)
 endif()

@@ -17,6 +17,7 @@ struct Rules {
   int height = 3;
   int k = 3;  ///< stones in a row to win; unlike the program's -k, it does not follow the size
   Rule rule = Rule::kFreestyle;
+  bool gravity = false;  ///< a stone may go only on the lowest free cell of a column
 
   friend bool operator==(const Rules&, const Rules&) = default;
 };
@@ -34,7 +35,7 @@ enum class Result {
   kFirst,    ///< the player who moved first has won
   kSecond,   ///< the other has
   kDraw,     ///< the board is full, and nobody has won
-  kIllegal,  ///< a move was off the board, on a stone, or after the end
+  kIllegal,  ///< a move was off the board, on a stone, in mid-air, or after the end
 };
 
 }  // namespace inarow

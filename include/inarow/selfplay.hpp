@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -26,10 +27,12 @@ struct Match {
   Policy first = Policy::kRandom;
   Policy second = Policy::kRandom;
   std::uint64_t seed = 0;
+  /// Every game starts with these moves. They must be legal, and leave it unfinished.
+  std::vector<Cell> from = {};
 };
 
 struct Game {
-  std::vector<Cell> cells;  ///< the moves
+  std::vector<Cell> cells;  ///< the moves, with those of `from`
   Result result = Result::kUnfinished;
 
   friend bool operator==(const Game&, const Game&) = default;
@@ -51,7 +54,7 @@ struct SelfplayResult {
   std::uint64_t first_wins = 0;
   std::uint64_t second_wins = 0;
   std::uint64_t draws = 0;
-  std::uint64_t moves = 0;
+  std::uint64_t moves = 0;             ///< without those of `from`, which do count in `lengths`
   std::vector<std::uint64_t> lengths;  ///< games by number of moves, from 0 to width * height
   std::string isa;
   int threads = 0;
@@ -62,6 +65,19 @@ struct SelfplayResult {
 /// and whatever a callback throws. Any number of runs may go on at once.
 SelfplayResult selfplay(const Match& match, std::uint64_t games,
                         const SelfplayOptions& options = {});
+
+/// Room for games. Game i has entry i of `lengths` and `results`, and row i of `moves`.
+struct GameBuffers {
+  /// A row is width * height long. A move is row * width + column, and -1 follows the last.
+  std::span<std::int16_t> moves;
+  std::span<std::int16_t> lengths;  ///< the number of moves
+  std::span<std::int8_t> results;   ///< 1 if the first player won, -1 if the second did, or 0
+};
+
+/// Plays `games` games from the number `first` on into buffers that have at least that much room.
+/// It is like selfplay() in all else. After a stop, the rest of the buffers is untouched.
+SelfplayResult fill_games(const Match& match, std::uint64_t first, std::uint64_t games,
+                          const GameBuffers& buffers, const SelfplayOptions& options = {});
 
 /// The game of that number, as selfplay() plays it.
 Game replay(const Match& match, std::uint64_t number);

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "fuzz/target.hpp"
+#include "harness/records.hpp"
 #include "inarow/detector.hpp"
 #include "inarow/records/json_record.hpp"
 #include "inarow/records/judge.hpp"

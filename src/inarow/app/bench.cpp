@@ -22,42 +22,44 @@ struct Arguments {
 
 BenchLayout layout() {
   using enum BenchLayout::Style;
-  return {
-      .identity = {"subject", "engine", "isa", "width", "height", "k", "rule", "first", "second"},
-      .amount = "games",
-      .csv = {"subject",
-              "engine",
-              "isa",
-              "threads",
-              "width",
-              "height",
-              "k",
-              "rule",
-              "first",
-              "second",
-              "seed",
-              "games",
-              "moves",
-              "seconds",
-              "seconds_min",
-              "seconds_max",
-              "spread",
-              "speedup",
-              "games_per_second",
-              "moves_per_second",
-              "ok"},
-      .table = {{"size", "size", kText, 5},
-                {"subject", "subject", kText},
-                {"engine", "engine", kText, 9},
-                {"isa", "isa", kText, 6},
-                {"threads", "threads", kNumber},
-                {"seconds", "median", kDuration, 8},
-                {"spread", "spread", kPercent},
-                {"speedup", "speed-up", kFactor, 9},
-                {"scaling", "scaling", kFactor},
-                {"efficiency", "efficiency", kPercent},
-                {"games_per_second", "games/s", kRate},
-                {"moves_per_second", "moves/s", kRate}}};
+  return {.identity = {"subject", "engine", "isa", "width", "height", "k", "rule", "gravity",
+                       "position", "first", "second"},
+          .amount = "games",
+          .csv = {"subject",
+                  "engine",
+                  "isa",
+                  "threads",
+                  "width",
+                  "height",
+                  "k",
+                  "rule",
+                  "gravity",
+                  "position",
+                  "first",
+                  "second",
+                  "seed",
+                  "games",
+                  "moves",
+                  "seconds",
+                  "seconds_min",
+                  "seconds_max",
+                  "spread",
+                  "speedup",
+                  "games_per_second",
+                  "moves_per_second",
+                  "ok"},
+          .table = {{"size", "size", kText, 5},
+                    {"subject", "subject", kText},
+                    {"engine", "engine", kText, 9},
+                    {"isa", "isa", kText, 6},
+                    {"threads", "threads", kNumber},
+                    {"seconds", "median", kDuration, 8},
+                    {"spread", "spread", kPercent},
+                    {"speedup", "speed-up", kFactor, 9},
+                    {"scaling", "scaling", kFactor},
+                    {"efficiency", "efficiency", kPercent},
+                    {"games_per_second", "games/s", kRate},
+                    {"moves_per_second", "moves/s", kRate}}};
 }
 
 BenchRow row_of(const Match& match, const std::string& subject, const Contestant& entry) {
@@ -75,6 +77,7 @@ BenchRow row_of(const Match& match, const std::string& subject, const Contestant
       .set("moves", entry.isa.empty() ? Json() : Json(std::to_string(entry.moves)))
       .set("games_per_second", rate(entry.games))
       .set("moves_per_second", rate(entry.moves));
+  if (!match.from.empty()) row.keys.set("position", describe(match.from));
   if (!entry.fault.empty())
     row.fault = fmt::format(
         "WRONG RESULT: on {}, {} {}{}", describe(match.rules), entry.engine, entry.fault,
@@ -100,16 +103,16 @@ std::vector<Rules> parse_boards(const std::string& text) {
   return boards;
 }
 
-// A list that may name only the words which `names` starts out with.
+constexpr std::array<std::string_view, 4> kEngines = {"reference", "fast", "batch", "buffer"};
 void add_choice(Command& command, const std::string& option, const std::string& help,
-                std::vector<std::string>& names) {
-  const auto read = [&names, option, known = names](const std::string& text) {
-    names = text == "all" ? known : parse_list(text);
+                std::vector<std::string>& names, const std::vector<std::string_view>& known) {
+  const auto read = [&names, option, known](const std::string& text) {
+    names = text == "all" ? std::vector<std::string>(known.begin(), known.end()) : parse_list(text);
     for (const std::string& name : names)
       if (std::ranges::count(known, name) == 0)
         refuse("{} takes {}, not {}", option, fmt::join(known, ", "), quote(name));
   };
-  command.option(option, "LIST", help, read).suggest({names.begin(), names.end()});
+  command.option(option, "LIST", help, read).suggest(known);
 }
 
 Exit run(const Arguments& given) {
@@ -122,12 +125,15 @@ Exit run(const Arguments& given) {
   options.externals = shared.externals;
   options.rounds = {shared.repeat, interrupt.token()};
   for (const support::External& external : shared.externals)
-    if (std::ranges::count(BenchOptions().engines, external.name) > 0)
+    if (std::ranges::count(kEngines, external.name) > 0)
       refuse("{} names an engine; give the external program another name", external.name);
   std::vector<std::string> subjects = given.subjects;
-  if (shared.externals.empty() && options.engines == std::vector<std::string>{"batch"})
-    std::erase(subjects, "selfplay");
-  if (subjects.empty()) refuse("batch is a detector, and plays no games");
+  const auto is_only = [&](std::string_view engine) {
+    return std::cmp_equal(std::ranges::count(options.engines, engine), options.engines.size());
+  };
+  if (is_only("batch") && shared.externals.empty()) std::erase(subjects, "selfplay");
+  if (is_only("buffer")) std::erase(subjects, "detector");
+  if (subjects.empty()) refuse("batch is only a detector, and buffer only plays games");
   std::vector<Match> matches;
   matches.reserve(given.boards.size());
   for (const Rules& board : given.boards) matches.push_back(given.match.match_on(board));
@@ -154,13 +160,16 @@ void add_bench_command(Program& program) {
   const auto given = std::make_shared<Arguments>();
   Command command = program.command(
       "bench", "Time the win detectors and the self-play engines",
-      {"inarow bench", "inarow bench --size 7x6,15 -k 4 --threads all --isa all --csv"});
+      {"inarow bench", "inarow bench --size 7x6 -k 4 --gravity --threads all --isa all --csv"});
   command.option("--size", "LIST", "Boards, such as 7x6,15 or 3..9 (default: 15)",
                  [given](const std::string& text) { given->boards = parse_boards(text); });
   given->match.add_to(command, WithSize::kNo);
-  add_choice(command, "--subject", "Of detector and selfplay (default: both)", given->subjects);
-  add_choice(command, "--engine", "Of reference, fast and the detector batch (default: all)",
-             given->options.engines);
+  add_choice(command, "--subject", "Of detector and selfplay (default: both)", given->subjects,
+             {"detector", "selfplay"});
+  add_choice(command, "--engine",
+             "Of reference, fast, the detector batch, and buffer, which lists the moves (default: "
+             "the first three)",
+             given->options.engines, {kEngines.begin(), kEngines.end()});
   command.number("--games", "G", "Games in a run (default: enough to time)", given->options.games,
                  {1, kMaxGames});
   given->shared.add_to(command, "{width}, {height}, {k}, {games} and {threads}");

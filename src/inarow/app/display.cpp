@@ -8,7 +8,13 @@
 namespace inarow::app {
 
 std::string describe(const Rules& rules) {
-  return fmt::format("{}x{}, k = {}, {}", rules.width, rules.height, rules.k, name_of(rules.rule));
+  return fmt::format("{}x{}, k = {}, {}{}", rules.width, rules.height, rules.k, name_of(rules.rule),
+                     rules.gravity ? ", gravity" : "");
+}
+
+std::string describe(const Rules& rules, const std::vector<Cell>& from) {
+  return from.empty() ? describe(rules)
+                      : fmt::format("{}; from {}", describe(rules), describe(from));
 }
 
 std::string describe(const std::vector<Cell>& cells) {
@@ -35,17 +41,31 @@ std::string describe(const Verdict& verdict, const std::vector<Cell>& moves) {
 
 std::string draw(const Rules& rules, const std::vector<Cell>& moves,
                  const std::vector<Cell>& marked) {
+  std::vector<Label> labels;
+  labels.reserve(marked.size());
+  for (const Cell cell : marked) labels.push_back({cell, "", true});
+  return draw_labelled(rules, moves, labels);
+}
+
+std::string draw_labelled(const Rules& rules, const std::vector<Cell>& moves,
+                          const std::vector<Label>& labels) {
   ReferenceBoard board(rules);
   for (std::size_t ply = 0; ply < moves.size(); ++ply)
     board.place(moves[ply], static_cast<int>(ply % 2));
+  std::size_t width = 1;
+  for (const Label& label : labels) width = std::max(width, label.text.size());
   std::string text = "  ";
-  for (int column = 0; column < rules.width; ++column) text += fmt::format("{:>3}", column);
+  for (int column = 0; column < rules.width; ++column)
+    text += fmt::format("{:>{}}", column, width + 2);
   for (int row = 0; row < rules.height; ++row) {
     text += fmt::format("\n{:>2} ", row);
     for (int column = 0; column < rules.width; ++column) {
       const Cell cell = {row, column};
-      const bool is_marked = std::ranges::find(marked, cell) != marked.end();
-      text += {is_marked ? '[' : ' ', board.at(cell), is_marked ? ']' : ' '};
+      const auto found = std::ranges::find(labels, cell, &Label::cell);
+      Label label = found == labels.end() ? Label() : *found;
+      if (label.text.empty()) label.text.push_back(board.at(cell));
+      text += fmt::format("{}{:>{}}{}", label.is_marked ? '[' : ' ', label.text, width,
+                          label.is_marked ? ']' : ' ');
     }
     if (text.ends_with(' ')) text.pop_back();
   }
@@ -59,16 +79,19 @@ Json to_json(const std::vector<Cell>& cells) {
   return list;
 }
 
-Json to_json(const Rules& rules) {
-  return Json()
-      .set("width", rules.width)
+Json to_json(const Rules& rules, const std::vector<Cell>& from) {
+  Json json;
+  json.set("width", rules.width)
       .set("height", rules.height)
       .set("k", rules.k)
       .set("rule", name_of(rules.rule));
+  if (rules.gravity) json.set("gravity", true);
+  if (!from.empty()) json.set("from", to_json(from));
+  return json;
 }
 
 Json to_json(const Match& match) {
-  return to_json(match.rules)
+  return to_json(match.rules, match.from)
       .set("first", name_of(match.first))
       .set("second", name_of(match.second))
       .set("seed", std::to_string(match.seed));

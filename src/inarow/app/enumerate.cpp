@@ -2,38 +2,39 @@
 
 #include "inarow/app/display.hpp"
 #include "inarow/app/options.hpp"
-#include "inarow/detect/reference_board.hpp"
-#include "inarow/engines/statistics.hpp"
+#include "inarow/detect/position.hpp"
 
 namespace inarow::app {
 namespace {
 
 struct Arguments {
   RulesOptions rules;
+  std::string from;
   bool json = false;
 };
 
 struct Row {
   std::string_view label;
   std::string key;
-  std::uint64_t Outcomes::* count;
+  Weight Outcomes::* count;
 };
 
 Exit run(const Arguments& given) {
   const Rules rules = given.rules.rules();
-  const auto [games, odds, positions] = enumerate(ReferenceBoard(rules));
-  const std::string total = std::to_string(games.total());
-  Json json = to_json(rules).set("positions", std::to_string(positions)).set("games", total);
-  std::string text = fmt::format("{}\n\n{:<12} {}\n{:<12} {}\n", describe(rules), "positions",
+  const std::vector<Cell> from = parse_position(rules, given.from);
+  const auto [games, odds, positions] = enumerate(ReferenceBoard(rules), from);
+  const std::string total = fmt::to_string(games.total());
+  Json json = to_json(rules, from).set("positions", std::to_string(positions)).set("games", total);
+  std::string text = fmt::format("{}\n\n{:<12} {}\n{:<12} {}\n", describe(rules, from), "positions",
                                  positions, "games", total);
   for (const Row& row : {Row{"first wins", "first_wins", &Outcomes::first},
                          Row{"second wins", "second_wins", &Outcomes::second},
                          Row{"draws", "draws", &Outcomes::draw}}) {
     const std::string fraction = format_fraction(odds.*row.count, odds.total());
-    json.set(row.key, std::to_string(games.*row.count)).set(row.key + "_odds", fraction);
-    text +=
-        fmt::format("{:<12} {:>{}}  in random play {:.4f}% = {}\n", row.label, games.*row.count,
-                    total.size(), 100 * share_of(odds.*row.count, odds.total()).value, fraction);
+    json.set(row.key, fmt::to_string(games.*row.count)).set(row.key + "_odds", fraction);
+    text += fmt::format(
+        "{:<12} {:>{}}  in random play {:.4f}% = {}\n", row.label, games.*row.count, total.size(),
+        100 * static_cast<double>(odds.*row.count) / static_cast<double>(odds.total()), fraction);
   }
   write(given.json ? json.text() + '\n' : text);
   return Exit::kDone;
@@ -43,9 +44,11 @@ Exit run(const Arguments& given) {
 
 void add_enumerate_command(Program& program) {
   const auto given = std::make_shared<Arguments>();
-  Command command = program.command("enumerate", "Count every game on a board of up to 16 cells",
-                                    {"inarow enumerate --size 4x3 -k 3"});
+  Command command =
+      program.command("enumerate", "Count every game on a board with up to 16 free cells",
+                      {"inarow enumerate --size 4x3 -k 3"});
   given->rules.add_to(command);
+  add_from_option(command, given->from);
   add_json_flag(command, given->json);
   command.action([given] { return run(*given); });
 }

@@ -64,10 +64,13 @@ class Judging {
   }
 
   void note_ignored_options(const Record& record) {
-    const auto& [k, rule] = given_->psq;
-    const bool ignored = (k && *k != record.rules.k) || (rule && *rule != record.rule());
+    const auto& [k, rule, gravity] = given_->psq;
+    const bool ignored = (k && *k != record.rules.k) || (rule && *rule != record.rule()) ||
+                         (gravity && !record.rules.gravity);
     if (ignored && !std::exchange(noted_options_, true))
-      note("warning: --rule and -k are for .psq files; a JSON record is judged by its own");
+      note(
+          "warning: --rule, -k and --gravity are for .psq files; a JSON record is judged by its "
+          "own");
   }
 
   void note_unknown_league(const support::Origin& origin, const Record& record) {
@@ -111,6 +114,7 @@ void add_judge_command(Program& program) {
           "For .psq: freestyle, exact, caro or renju (default: the file's league, or freestyle)",
           [given](const std::string& text) { given->psq.rule = parse_judged_rule(text); })
       .suggest({"freestyle", "exact", "caro", "renju"});
+  add_gravity_flag(command, given->psq.gravity);
   add_json_flag(command, given->json);
   command.action([given] { return Judging(*given).run(); });
 }

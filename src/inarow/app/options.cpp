@@ -1,5 +1,7 @@
 #include "inarow/app/options.hpp"
 
+#include "inarow/detect/position.hpp"
+
 namespace inarow::app {
 
 void add_k_option(Command& command, std::optional<int>& k) {
@@ -8,7 +10,7 @@ void add_k_option(Command& command, std::optional<int>& k) {
 }
 
 void add_policy_option(Command& command, const std::string& name, const std::string& help,
-                       Policy& policy) {
+                       std::optional<Policy>& policy) {
   command
       .option(name, "POLICY", help,
               [&policy](const std::string& text) { policy = parse_policy(text); })
@@ -19,6 +21,16 @@ void add_seed_option(Command& command, const std::string& default_text,
                      std::optional<std::uint64_t>& seed) {
   command.number("--seed", "S", "Seed of the random moves (default: " + default_text + ")", seed,
                  {});
+}
+
+void add_gravity_flag(Command& command, bool& gravity) {
+  command.flag("--gravity", "A stone falls to the lowest free cell of its column", gravity);
+}
+
+void add_from_option(Command& command, std::string& position) {
+  command.text("--from", "MOVES",
+               "Start with these moves, such as '7,7 7,8'; under gravity columns will do",
+               position);
 }
 
 void add_engine_options(Command& command, SelfplayOptions& options) {
@@ -42,11 +54,12 @@ void RulesOptions::add_to(Command& command, WithSize with_size) {
       .option("--rule", "RULE", "freestyle: k or more win (default); exact: only k do",
               [this](const std::string& text) { rule_ = parse_rule(text); })
       .suggest({"freestyle", "exact"});
+  add_gravity_flag(command, gravity_);
 }
 
 Rules RulesOptions::rules_on(const Rules& board) const {
   const Rules rules = {board.width, board.height, k_.value_or(board.k),
-                       rule_.value_or(Rule::kFreestyle)};
+                       rule_.value_or(Rule::kFreestyle), gravity_};
   if (!has_room_for_a_line(rules))
     note("warning: no line of {} fits on a {}x{} board, so every game is a draw", rules.k,
          rules.width, rules.height);
@@ -55,10 +68,17 @@ Rules RulesOptions::rules_on(const Rules& board) const {
 
 void MatchOptions::add_to(Command& command, WithSize with_size) {
   rules_.add_to(command, with_size);
+  add_from_option(command, from_);
   add_seed_option(command, "0", seed_);
   add_policy_option(command, "--first", "The first player: random (default), block or greedy",
                     first_);
   add_policy_option(command, "--second", "The second player, likewise", second_);
+}
+
+Match MatchOptions::match_on(const Rules& board) const {
+  const Rules rules = rules_.rules_on(board);
+  return {rules, first_.value_or(Policy::kRandom), second_.value_or(Policy::kRandom),
+          seed_.value_or(0), parse_position(rules, from_)};
 }
 
 }  // namespace inarow::app

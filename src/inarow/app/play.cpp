@@ -10,7 +10,7 @@ namespace {
 
 struct Arguments {
   RulesOptions rules;
-  Policy opponent = Policy::kBlock;
+  std::array<std::optional<Policy>, 2> policies;  // the person has the other side
   std::optional<std::uint64_t> seed;
 };
 
@@ -25,55 +25,78 @@ std::optional<std::string> read_line() {
   return line;
 }
 
+// The move that a line names. If there is none, it says why.
+std::optional<Cell> read_cell(const ReferenceBoard& board, const std::string& line) {
+  const std::optional<Cell> cell = parse_cell(line);
+  if (cell && is_legal(board, *cell)) return cell;
+  if (!cell) {
+    print("{} is no move; type a row and a column, such as 0,0\n", support::quote(line));
+  } else if (is_on_board(board.rules(), *cell)) {
+    write("that cell is taken\n");
+  } else {
+    print("that is off the board: rows are 0 to {}, and columns 0 to {}\n",
+          board.rules().height - 1, board.rules().width - 1);
+  }
+  return std::nullopt;
+}
+
+std::optional<Cell> read_column(const ReferenceBoard& board, const std::string& line) {
+  const std::optional<Cell> top = parse_cell("0," + line);
+  if (!top || !is_on_board(board.rules(), *top)) {
+    print("{} is no move; type a column from 0 to {}\n", support::quote(line),
+          board.rules().width - 1);
+    return std::nullopt;
+  }
+  if (!board.is_free(*top)) write("that column is full\n");
+  return landing_cell(board, top->column);
+}
+
 // Asks until the answer is legal. Empty if the person leaves.
 std::optional<Cell> ask_for_move(const ReferenceBoard& board) {
-  const Rules& rules = board.rules();
+  const bool gravity = board.rules().gravity;
   while (true) {
-    write("your move (ROW,COLUMN or quit): ");
+    print("your move ({} or quit): ", gravity ? "COLUMN" : "ROW,COLUMN");
     flush();
     const std::optional<std::string> line = read_line();
     if (!line || *line == "q" || *line == "quit" || *line == "exit") return std::nullopt;
-    const std::optional<Cell> cell = parse_cell(*line);
-    if (!cell) {
-      print("{} is no move; type a row and a column, such as 0,0\n", support::quote(*line));
-    } else if (is_legal(board, *cell)) {
-      return cell;
-    } else if (is_on_board(rules, *cell)) {
-      write("that cell is taken\n");
-    } else {
-      print("that is off the board: rows are 0 to {}, and columns 0 to {}\n", rules.height - 1,
-            rules.width - 1);
-    }
+    if (const auto cell = (gravity ? read_column : read_cell)(board, *line)) return cell;
   }
 }
 
 Exit run(const Arguments& given) {
+  if (given.policies[0] && given.policies[1])
+    support::refuse("--first and --second each name your opponent; give one of them");
+  const int person = given.policies[0] ? 1 : 0;
+  const Policy opponent = given.policies[1 - person].value_or(Policy::kBlock);
+  const char its_stone = ReferenceBoard::kStones[1 - person];
   const Rules rules = given.rules.rules();
-  const std::uint64_t seed = given.seed ? *given.seed : std::random_device()();
-  print("{}; you are *, and {} is #; seed {}\n", describe(rules), name_of(given.opponent), seed);
+  const Dice dice = {given.seed ? *given.seed : std::random_device()(), 0};
+  print("{}; you are {}, and {} is {}; seed {}\n", describe(rules), ReferenceBoard::kStones[person],
+        name_of(opponent), its_stone, dice.seed);
   ReferenceBoard board(rules);
-  Deck deck = shuffled_deck(cell_count(rules), {seed, 0});
+  Deck deck = shuffled_deck(cell_count(rules), dice);
   std::vector<Cell> moves, reply;
   Result result = Result::kUnfinished;
-  while (result == Result::kUnfinished) {
-    print("\n{}\n", draw(rules, moves, reply));
-    const std::optional<Cell> move = ask_for_move(board);
-    if (!move) {
-      write("\nthe game is unfinished\n");
-      return Exit::kDone;
+  for (int ply = 0; result == Result::kUnfinished; ++ply) {
+    if (ply % 2 == person) {
+      print("\n{}\n", draw(rules, moves, reply));
+      const std::optional<Cell> move = ask_for_move(board);
+      if (!move) {
+        write("\nthe game is unfinished\n");
+        return Exit::kDone;
+      }
+      moves.push_back(*move);
+    } else {
+      reply = {moves.emplace_back(choose_move(board, ply, opponent, deck, dice))};
+      print("{} plays {}\n", its_stone,
+            rules.gravity ? fmt::format("column {}", reply[0].column) : describe(reply));
     }
-    moves.push_back(*move);
-    result = board.place(*move, 0);
-    if (result != Result::kUnfinished) break;
-    reply = {choose_move(board, 1, given.opponent, deck)};
-    moves.push_back(reply.front());
-    result = board.place(reply.front(), 1);
-    print("# plays {}\n", describe(reply));
+    result = board.place(moves.back(), ply % 2);
   }
   print("\n{}\n{}\n", draw(rules, moves, judge(rules, moves).line),
-        result == Result::kDraw    ? "a draw"
-        : result == Result::kFirst ? "you win"
-                                   : "# wins");
+        result == Result::kDraw     ? "a draw"
+        : result == win_for(person) ? "you win"
+                                    : fmt::format("{} wins", its_stone));
   return Exit::kDone;
 }
 
@@ -82,10 +105,13 @@ Exit run(const Arguments& given) {
 void add_play_command(Program& program) {
   const auto given = std::make_shared<Arguments>();
   Command command = program.command("play", "Play against a policy in the terminal",
-                                    {"inarow play", "inarow play --size 15 --second greedy"});
+                                    {"inarow play", "inarow play --size 15 --second greedy",
+                                     "inarow play --size 7x6 -k 4 --gravity --first greedy"});
   given->rules.add_to(command);
   add_policy_option(command, "--second", "Your opponent: random, block (default) or greedy",
-                    given->opponent);
+                    given->policies[1]);
+  add_policy_option(command, "--first", "Likewise, but it begins and you move second",
+                    given->policies[0]);
   add_seed_option(command, "a new one each time", given->seed);
   command.action([given] { return run(*given); });
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "inarow/app/display.hpp"
+#include "inarow/detect/reference_board.hpp"
 #include "inarow/engines/statistics.hpp"
 
 namespace inarow::app {
@@ -14,13 +15,23 @@ double ratio(std::uint64_t amount, Whole whole) {
   return whole > 0 ? static_cast<double>(amount) / static_cast<double>(whole) : 0;
 }
 
-void print_outcome(std::string_view name, std::uint64_t count, std::uint64_t games) {
-  const std::size_t digits = std::to_string(games).size();
-  const int decimals = static_cast<int>(digits / 2);  // enough to tell the interval's ends apart
+// "51.0%  (95%: 50.9% to 51.1%)", with enough decimals to tell the interval's ends apart.
+std::string format_share(std::uint64_t count, std::uint64_t games, std::string_view lead) {
+  const int decimals = static_cast<int>(std::to_string(games).size() / 2);
   const Share share = round_outwards(share_of(count, games), decimals + 2);
   const auto percent = [&](double value) { return fmt::format("{:.{}f}%", 100 * value, decimals); };
-  print("{:<12} {:>{}}  {:>{}}  (95%: {} to {})\n", name, count, digits, percent(share.value),
-        decimals + 5, percent(share.low), percent(share.high));
+  return fmt::format("{:>{}}{}{} to {})", percent(share.value), decimals + 5, lead,
+                     percent(share.low), percent(share.high));
+}
+
+void print_outcome(std::string_view name, std::uint64_t count, std::uint64_t games) {
+  print("{:<12} {:>{}}  {}\n", name, count, std::to_string(games).size(),
+        format_share(count, games, "  (95%: "));
+}
+
+void print_heading(const Match& match) {
+  print("{}; {} against {}; seed {}\n\n", describe(match.rules, match.from), name_of(match.first),
+        name_of(match.second), match.seed);
 }
 
 void print_histogram(const SelfplayResult& result) {
@@ -43,17 +54,58 @@ Json interval(std::uint64_t count, std::uint64_t games) {
   return std::vector<Json>{share.low, share.high};
 }
 
+Json& add_outcomes(Json& json, const SelfplayResult& result) {
+  return json.set("first_wins", std::to_string(result.first_wins))
+      .set("second_wins", std::to_string(result.second_wins))
+      .set("draws", std::to_string(result.draws))
+      .set("first_wins_interval", interval(result.first_wins, result.games))
+      .set("second_wins_interval", interval(result.second_wins, result.games))
+      .set("draws_interval", interval(result.draws, result.games));
+}
+
 }  // namespace
 
 void print_report(const Match& match, const SelfplayResult& result) {
-  print("{}; {} against {}; seed {}\n\n", describe(match.rules), name_of(match.first),
-        name_of(match.second), match.seed);
+  print_heading(match);
   print("{:<12} {}\n", "games", result.games);
   print_outcome("first wins", result.first_wins, result.games);
   print_outcome("second wins", result.second_wins, result.games);
   print_outcome("draws", result.draws, result.games);
   print("{:<12} {}  ({:.2f} a game)\n", "moves", result.moves, ratio(result.moves, result.games));
   print_histogram(result);
+}
+
+void print_by_move(const Match& match, std::vector<MoveOutcomes> moves) {
+  print_heading(match);
+  if (moves.empty()) return;
+  const std::size_t player = match.from.size() % 2;
+  const auto wins = [&](const MoveOutcomes& move) {
+    return share_of(player == 0 ? move.result.first_wins : move.result.second_wins,
+                    move.result.games);
+  };
+  std::ranges::stable_sort(moves, std::greater(),
+                           [&](const MoveOutcomes& move) { return wins(move).value; });
+  std::vector<Label> labels;
+  labels.reserve(moves.size());
+  for (const MoveOutcomes& move : moves)
+    labels.push_back({move.cell, fmt::format("{:.0f}", 100 * wins(move).value),
+                      wins(move).high >= wins(moves.front()).low});
+  print(
+      "{} moves, and wins so many games in a hundred. Brackets mark the best, within the "
+      "intervals.\n\n{}\n",
+      ReferenceBoard::kStones[player], draw_labelled(match.rules, match.from, labels));
+
+  const std::size_t width = 3 * (std::to_string(moves.front().result.games).size() / 2) + 23;
+  print("{:<5}  {:<{}}  {:<{}}  {}\n", "move", "first wins (95%)", width, "second wins (95%)",
+        width, "draws (95%)");
+  for (const auto& [cell, result] : moves)
+    print("{:<5}  {:<{}}  {:<{}}  {}\n", describe(std::vector{cell}),
+          format_share(result.first_wins, result.games, " ("), width,
+          format_share(result.second_wins, result.games, " ("), width,
+          format_share(result.draws, result.games, " ("));
+}
+
+void note_speed(const SelfplayResult& result) {
   flush();
   note("{} games/s, {} moves/s ({}, {}, {})",
        support::format_magnitude(ratio(result.games, result.seconds)),
@@ -62,20 +114,13 @@ void print_report(const Match& match, const SelfplayResult& result) {
        result.isa);
 }
 
-void print_json_report(const Match& match, const SelfplayResult& result, const std::string& engine,
-                       bool complete) {
+Json json_report(const Match& match, const SelfplayResult& result, const std::string& engine,
+                 bool complete) {
   std::vector<Json> lengths;
   lengths.reserve(result.lengths.size());
   for (const std::uint64_t games : result.lengths) lengths.emplace_back(std::to_string(games));
-  to_json(match)
-      .set("games", std::to_string(result.games))
-      .set("complete", complete)
-      .set("first_wins", std::to_string(result.first_wins))
-      .set("second_wins", std::to_string(result.second_wins))
-      .set("draws", std::to_string(result.draws))
-      .set("first_wins_interval", interval(result.first_wins, result.games))
-      .set("second_wins_interval", interval(result.second_wins, result.games))
-      .set("draws_interval", interval(result.draws, result.games))
+  Json json = to_json(match).set("games", std::to_string(result.games)).set("complete", complete);
+  return add_outcomes(json, result)
       .set("moves", std::to_string(result.moves))
       .set("lengths", lengths)
       .set("games_per_second", ratio(result.games, result.seconds))
@@ -83,8 +128,16 @@ void print_json_report(const Match& match, const SelfplayResult& result, const s
       .set("engine", engine)
       .set("isa", result.isa)
       .set("threads", result.threads)
-      .set("seconds", result.seconds)
-      .print();
+      .set("seconds", result.seconds);
+}
+
+Json to_json(const std::vector<MoveOutcomes>& moves) {
+  std::vector<Json> list;
+  for (const auto& [cell, result] : moves) {
+    Json& json = list.emplace_back().set("cell", std::vector<Json>{cell.row, cell.column});
+    add_outcomes(json.set("games", std::to_string(result.games)), result);
+  }
+  return list;
 }
 
 }  // namespace inarow::app

@@ -4,8 +4,9 @@
 
 #include "inarow/app/options.hpp"
 #include "inarow/app/report.hpp"
-#include "inarow/records/record.hpp"
+#include "inarow/detect/position.hpp"
 #include "inarow/records/replace.hpp"
+#include "inarow/records/writer.hpp"
 
 namespace inarow::app {
 namespace {
@@ -15,7 +16,7 @@ struct Arguments {
   std::uint64_t games = 1'000'000;
   SelfplayOptions options;
   std::optional<std::string> record;
-  bool json = false;
+  bool by_move = false, json = false;
 };
 
 class RecordFile {
@@ -26,9 +27,9 @@ class RecordFile {
     check();
   }
 
-  void write(const std::string& line) {
+  void write(std::string_view lines) {
     const MayBlock writing;
-    file_ << line;
+    file_ << lines;
     check();
   }
 
@@ -47,40 +48,50 @@ class RecordFile {
   std::ofstream file_;
 };
 
-SelfplayResult play_games(const Arguments& given, const Match& match, const Interrupt& interrupt) {
+ByMove play_games(const Arguments& given, const Match& match, std::uint64_t all_games,
+                  const Interrupt& interrupt) {
   SelfplayOptions options = given.options;
   options.stop = interrupt.token();
   ProgressBar bar("self-play", "games");
   options.on_progress = [&](std::uint64_t games) {
     const auto done = static_cast<double>(games);
-    bar.update(done / static_cast<double>(given.games), done);
+    bar.update(done / static_cast<double>(all_games), done);
   };
-  if (!given.record) return selfplay(match, given.games, options);
+  if (given.by_move) return selfplay_by_move(match, given.games, options);
+  if (!given.record) return {selfplay(match, given.games, options), {}};
 
   RecordFile record(*given.record);
-  options.on_game = [&](std::uint64_t number, const Game& game) {
-    record.write(format_record(match, number, game));
-  };
-  SelfplayResult result = selfplay(match, given.games, options);
+  const SelfplayResult result = record_games(match, given.games, options,
+                                             [&](std::string_view lines) { record.write(lines); });
   record.close();
-  return result;
+  return {result, {}};
 }
 
 Exit run(const Arguments& given) {
   const Match match = given.match.match();
+  if (given.by_move && given.record)
+    support::refuse(
+        "--by-move and --record exclude each other; record one move's games with --from");
+  const std::uint64_t all_games =
+      given.games * (given.by_move ? legal_moves(board_after(match.rules, match.from)).size() : 1);
+  if (all_games > kMaxGames)
+    support::refuse("at most {} games can be played, and --by-move makes {}", kMaxGames, all_games);
   // First, so that a signal during a long check ends the program with the file untouched.
   if (given.record) check_replaceable(*given.record);
   const Interrupt interrupt;
-  const SelfplayResult result = play_games(given, match, interrupt);
-  const bool complete = result.games == given.games;
+  const auto [result, moves] = play_games(given, match, all_games, interrupt);
+  const bool complete = result.games == all_games;
   if (given.json) {
-    print_json_report(match, result, given.options.engine, complete);
+    Json report = json_report(match, result, given.options.engine, complete);
+    if (given.by_move) report.set("by_move", to_json(moves));
+    report.print();
   } else {
-    print_report(match, result);
+    given.by_move ? print_by_move(match, moves) : print_report(match, result);
+    note_speed(result);
   }
   if (complete) return Exit::kDone;
   error("{}: the report covers the first {} of {} games", interrupt.cause(), result.games,
-        given.games);
+        all_games);
   return Exit::kIncomplete;
 }
 
@@ -91,9 +102,12 @@ void add_selfplay_command(Program& program) {
   Command command = program.command(
       "selfplay", "Play many games and report the outcomes",
       {"inarow selfplay --size 15 --games 10000000",
-       "inarow selfplay --size 7x6 -k 4 --second greedy --games 100 --record games.jsonl"});
+       "inarow selfplay --size 7x6 -k 4 --gravity --from '3 3' --by-move",
+       "inarow selfplay --size 9 --second greedy --games 100 --record games.jsonl"});
   given->match.add_to(command);
   command.number("--games", "G", "How many games (default: 1000000)", given->games, {1, kMaxGames})
+      .flag("--by-move", "Play that many after each possible next move, and compare the moves",
+            given->by_move)
       .option("--record", "FILE",
               "Write every game to FILE, as JSON Lines; it replaces only an earlier record",
               [given](const std::string& path) {

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "inarow/detector.hpp"
+#include "inarow/engines/store.hpp"
 #include "inarow/policies/deck.hpp"
 #include "support/error.hpp"
 #include "support/simd/isa.hpp"
@@ -33,6 +34,11 @@ std::uint64_t games_for(std::uint64_t cells, const Rules& rules, const BenchOpti
   return threads * cells / cell_count(rules);
 }
 
+std::uint64_t cells_to_time(const Match& match) {
+  const std::uint64_t cells = is_all_random(match) ? kRandomCells : kPolicyCells;
+  return match.rules.gravity ? 2 * cells / (1 + cell_count(match.rules) / 64) : cells;
+}
+
 void enter(std::vector<Contestant>& entries, const Contestant& entry) {
   const auto is_same = [&](const Contestant& other) {
     return other.engine == entry.engine && other.isa == entry.isa && other.threads == entry.threads;
@@ -40,7 +46,8 @@ void enter(std::vector<Contestant>& entries, const Contestant& entry) {
   if (std::ranges::none_of(entries, is_same)) entries.push_back(entry);
 }
 
-std::vector<Contestant> line_up(const BenchOptions& options, std::uint64_t games) {
+std::vector<Contestant> line_up(const BenchOptions& options, std::uint64_t games,
+                                std::string_view but) {
   std::vector<Contestant> entries;
   for (const std::string& engine : options.engines)
     for (const std::string& isa : options.isas)
@@ -49,6 +56,7 @@ std::vector<Contestant> line_up(const BenchOptions& options, std::uint64_t games
               {engine,
                engine == "reference" ? "scalar" : std::string(support::choose_isa(isa).family),
                support::resolve_threads(threads), games});
+  std::erase_if(entries, [but](const Contestant& entry) { return entry.engine == but; });
   return entries;
 }
 
@@ -67,15 +75,12 @@ std::vector<Contestant> time_all(std::vector<Contestant> entries, const Run& run
 class DealtGames {
  public:
   DealtGames(const Match& match, std::uint64_t count)
-      : rules_(match.rules), cells_(cell_count(rules_)) {
-    const auto keep = [&](std::uint64_t /*number*/, const Game& game) {
-      games_.push_back(game);
-      endings_.push_back({game.result, static_cast<int>(game.cells.size())});
-      for (const Cell cell : game.cells)
-        rows_.push_back(static_cast<std::int16_t>(index_of(rules_, cell)));
-      rows_.resize(games_.size() * cells_, -1);
-    };
-    selfplay(match, count, {.on_game = keep});
+      : rules_(match.rules), cells_(cell_count(rules_)), store_(rules_, count) {
+    fill_games(match, 0, count, store_.buffers());
+    for (std::size_t i = 0; i < count; ++i) {
+      games_.push_back(game_of(rules_, store_.buffers(), i));
+      endings_.push_back({games_.back().result, store_.lengths[i]});
+    }
   }
 
   // A run goes through the games as often as it takes.
@@ -105,7 +110,8 @@ class DealtGames {
  private:
   void judge(const Contestant& entry, std::size_t first, std::span<Ending> found) const {
     if (entry.engine == "batch")
-      return judge_games(rules_, std::span(rows_).subspan(first * cells_, found.size() * cells_),
+      return judge_games(rules_,
+                         std::span(store_.moves).subspan(first * cells_, found.size() * cells_),
                          found, entry.isa);
     const auto detector = entry.engine == "fast" ? make_fast_detector(rules_, entry.isa)
                                                  : make_reference_detector(rules_);
@@ -122,8 +128,8 @@ class DealtGames {
 
   Rules rules_;
   std::size_t cells_;
+  GameStore store_;
   std::vector<Game> games_;
-  std::vector<std::int16_t> rows_;
   std::vector<Ending> endings_;
 };
 
@@ -149,7 +155,10 @@ class EngineContest {
 
  private:
   SelfplayResult play(const Contestant& entry, std::uint64_t games) const {
-    return selfplay(match_, games, {entry.engine, entry.isa, entry.threads, options_.rounds.stop});
+    const SelfplayOptions options = {entry.engine == "buffer" ? "fast" : entry.engine, entry.isa,
+                                     entry.threads, options_.rounds.stop};
+    return entry.engine == "buffer" ? play_in_stretches(match_, games, options, [](auto&&...) {})
+                                    : selfplay(match_, games, options);
   }
 
   bool check(const Contestant& entry, std::uint64_t games) { return agrees(play(entry, games)); }
@@ -186,15 +195,14 @@ std::vector<Contestant> bench_detectors(const Match& match, const BenchOptions& 
   const std::uint64_t tasks = kDealtCells / cell_count(match.rules) / kGamesInTask;
   const DealtGames dealt(match, std::min(games, tasks * kGamesInTask));
   const auto run = [&](Contestant& entry) { return dealt.run(entry, options.rounds.stop); };
-  return time_all(line_up(options, games), run, options.rounds);
+  return time_all(line_up(options, games, "buffer"), run, options.rounds);
 }
 
 std::vector<Contestant> bench_engines(const Match& match, const BenchOptions& options) {
-  const std::uint64_t games = options.games.value_or(
-      games_for(is_all_random(match) ? kRandomCells : kPolicyCells, match.rules, options));
+  const std::uint64_t games =
+      options.games.value_or(games_for(cells_to_time(match), match.rules, options));
   const std::uint64_t few = std::min(games, games_for(kReferenceCells, match.rules, options));
-  std::vector<Contestant> entries = line_up(options, games);
-  std::erase_if(entries, [](const Contestant& entry) { return entry.engine == "batch"; });
+  std::vector<Contestant> entries = line_up(options, games, "batch");
   for (Contestant& entry : entries) {
     const bool lacks_aes = entry.isa == "ssse3" || entry.isa == "scalar";
     if (lacks_aes && !options.games) entry.games /= kCostOfNoAes;

@@ -12,7 +12,8 @@ namespace inarow {
 
 // Every combination runs, but the reference on no instruction set of its own.
 struct BenchOptions {
-  std::vector<std::string> engines = {"reference", "fast", "batch"};  // the last is a detector only
+  // "batch" is only a detector, and "buffer" only an engine: the fast one, listing its moves.
+  std::vector<std::string> engines = {"reference", "fast", "batch"};
   std::vector<std::string> isas = {"auto"};
   std::vector<int> threads = {0};
   std::optional<std::uint64_t> games = {};  // in a run; by default enough to time

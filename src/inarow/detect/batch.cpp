@@ -36,6 +36,7 @@ class BatchJudge {
       lengths[game] = stamp(row(game), game);
     std::array<Words, 2> wins;
     board_.find_wins(wins);
+    const Words floating = rules_.gravity ? count_floating() : Words();
     const Words stones = clear();
 
     for (std::size_t game = 0; game < endings.size(); ++game) {
@@ -43,7 +44,7 @@ class BatchJudge {
       const int ply =
           std::min<int>(wins[0].of_game[game], wins[1].of_game[game] ^ kSecondPlayersBit);
       const bool is_cut = std::cmp_less(length, row(game).size()) && row(game)[length] != -1;
-      if (HWY_UNLIKELY(stones.of_game[game] != length || is_cut))
+      if (HWY_UNLIKELY(stones.of_game[game] != length || floating.of_game[game] != 0 || is_cut))
         endings[game] = replay(row(game));
       else if (ply < length)
         endings[game] = {win_for(ply % 2), ply + 1};
@@ -65,6 +66,22 @@ class BatchJudge {
       board[cell].of_game[game] = static_cast<Stamp>(ply + ply * kSecondPlayersBit);
     }
     return ply;
+  }
+
+  // The stones that came before the one below them.
+  HWY_INLINE Words count_floating() const {
+    const WordTag d;
+    Words floating;
+    for (int game = 0; game < kGroup; game += kLanes) {
+      const auto time = [&](int cell) HWY_ATTR {
+        return hn::And(board_.cells()[cell].load(game), hn::Set(d, kNoStone));
+      };
+      WordVector count = hn::Zero(d);
+      for (int below = rules_.width; below < cells_; ++below)
+        count = simd::plus_one_if(d, hn::Lt(time(below - rules_.width), time(below)), count);
+      floating.store(count, game);
+    }
+    return floating;
   }
 
   // Returns the number of stones that each board had. It is short if a cell was taken twice.

@@ -17,7 +17,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <type_traits>
+
 #include <vector>
 
 #include "inarow/detect/windows.hpp"
@@ -66,10 +66,12 @@ class StampBoard {
 
   // For each player, the stamp that completes its first line. Without one it is none of its own.
   void find_wins(std::array<Words, 2>& wins) const {
-    switch (rules_.rule) {
-      case Rule::kFreestyle: return race<Rule::kFreestyle>(wins);
-      case Rule::kExact: return race<Rule::kExact>(wins);
-    }
+    with_length(rules_.k, [&](auto k) HWY_ATTR {
+      switch (rules_.rule) {
+        case Rule::kFreestyle: return race<Rule::kFreestyle>(k, wins);
+        case Rule::kExact: return race<Rule::kExact>(k, wins);
+      }
+    });
   }
 
  private:
@@ -99,16 +101,6 @@ class StampBoard {
   template <class Reading>
   static HWY_INLINE auto never() {
     return hn::Set(hn::Rebind<Reading, WordTag>(), std::numeric_limits<Reading>::max());
-  }
-
-  template <Rule kRule>
-  void race(std::array<Words, 2>& wins) const {
-    switch (rules_.k) {  // the common lengths get unrolled loops
-      case 3: return race<kRule>(std::integral_constant<int, 3>(), wins);
-      case 4: return race<kRule>(std::integral_constant<int, 4>(), wins);
-      case 5: return race<kRule>(std::integral_constant<int, 5>(), wins);
-      default: return race<kRule>(rules_.k, wins);
-    }
   }
 
   template <Rule kRule, class Length>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "inarow/game/geometry.hpp"
@@ -27,6 +28,18 @@ struct Window {
 // From one cell of a core to the next.
 constexpr int stride_of(const Rules& rules, Direction direction) {
   return index_of(rules, kSteps[direction]);
+}
+
+// Calls `work` with k, which for the common lengths is a constant, so that loops over it unroll.
+template <class Work>
+[[gnu::always_inline]] inline auto with_length(int k, const Work& work) {
+  switch (k) {
+    case 3: return work(std::integral_constant<int, 3>());
+    case 4: return work(std::integral_constant<int, 4>());
+    case 5: return work(std::integral_constant<int, 5>());
+    case 6: return work(std::integral_constant<int, 6>());
+    default: return work(k);
+  }
 }
 
 std::vector<Window> list_windows(const Rules& rules, Direction direction);

@@ -23,19 +23,16 @@ static_assert(kGroup % kGamesPerBlock == 0);
 
 class GroupDice {
  public:
-  // `first_game` is a multiple of kGroup.
-  GroupDice(std::uint64_t seed, std::uint64_t first_game) {
-    for (int block = 0; block < kGroup / kGamesPerBlock; ++block) {
+  explicit GroupDice(std::uint64_t seed) {
+    for (int block = 0; block < kGroup / kGamesPerBlock; ++block)
       for (int round = 0; round <= kArsRounds; ++round)
         std::ranges::copy(round_key(seed, round), &keys_[round][2 * block]);
-      counters_[2 * block] = first_game / kGamesPerBlock + block;
-    }
   }
 
-  // Moves on to the next group of games.
-  HWY_INLINE void advance() {
+  // Turns to the group that starts with `first_game`, a multiple of kGroup.
+  HWY_INLINE void seek(std::uint64_t first_game) {
     for (int half = 0; half < kHalves; ++half)
-      counters_[half] += half % 2 == 0 ? kGroup / kGamesPerBlock : 0;
+      counters_[half] = half % 2 == 0 ? first_game / kGamesPerBlock + half / 2 : 0;
   }
 
   // The words of kDraws consecutive draws. Several at once hide each other's latency.

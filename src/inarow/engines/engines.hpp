@@ -1,4 +1,4 @@
-// The engines. Each of the fast two plays the same games as the reference.
+// The engines. Each of the fast ones plays the same games as the reference.
 #pragma once
 
 #include <cstdint>
@@ -10,38 +10,58 @@
 
 namespace inarow {
 
-// A range of games to play, and what became of them.
-struct Batch {
-  Batch(const Rules& rules, std::uint64_t first_game, std::uint64_t size, bool with_moves)
-      : first(first_game), count(size), lists_moves(with_moves), endings(cell_count(rules) + 1) {}
+// A range of games to play, and what became of them. A game's ending is the ply that won it,
+// counted from 0, or for a draw the number of cells.
+class Batch {
+ public:
+  // It lists the moves if it has buffers, which must then have room.
+  Batch(const Match& match, std::uint64_t first_game, std::uint64_t size,
+        const GameBuffers& buffers = {});
 
-  // Appends to `games` one with that ending, whose move at each ply is `move_at(ply)`.
-  template <class Moves>
-  void list(int ending, const Moves& move_at) {
-    const int cells = static_cast<int>(endings.size()) - 1;
-    Game& game = games.emplace_back();
-    game.result = ending == cells ? Result::kDraw : win_for(ending % 2);
-    game.cells.resize(std::min(ending + 1, cells));
-    for (int ply = 0; Cell& cell : game.cells) cell = move_at(ply++);
+  std::uint64_t first() const { return first_; }
+  std::uint64_t size() const { return size_; }
+  bool lists_moves() const { return !buffers_.lengths.empty(); }
+
+  // The number of games with each ending.
+  std::span<std::uint64_t> endings() { return endings_; }
+  std::span<const std::uint64_t> endings() const { return endings_; }
+
+  // Lists the game of that number, but for the moves after the match's position. Returns the row of
+  // its moves, for the engine to put those in.
+  std::span<std::int16_t> list(std::uint64_t game, int ending);
+
+  // Calls play(start, from, to) for each group of `games` that starts at a multiple of that number,
+  // and holds the batch's games start + from to start + to - 1.
+  template <class Play>
+  [[gnu::always_inline]] void for_each_group(int games, const Play& play) const {
+    int from = static_cast<int>(first_ % games);
+    for (std::uint64_t start = first_ - from, left = size_; left > 0; start += games, from = 0) {
+      const int to = static_cast<int>(std::min<std::uint64_t>(games - from, left)) + from;
+      play(start, from, to);
+      left -= to - from;
+    }
   }
 
-  std::uint64_t first, count;
-  bool lists_moves;
-  // endings[p] games were won by move p, counted from 0. The last entry counts the draws.
-  std::vector<std::uint64_t> endings;
-  std::vector<Game> games;  // if lists_moves
+ private:
+  std::uint64_t first_, size_;
+  GameBuffers buffers_;
+  std::vector<std::int16_t> position_;
+  std::vector<std::uint64_t> endings_;
 };
 
 // Move by move on the reference board.
 void play_reference(const Match& match, Batch& batch);
 
-// For a match with `block` or `greedy`: move by move on bitboards that keep track of threats.
-void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch);
+// Under gravity: one game per bit of a vector.
+void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch);
 
-// For `random` against `random`: one game per vector lane.
+// Else for `random` against `random`: one game per vector lane.
 void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch);
 
-// Whichever of those two suits the match.
+// Else: games side by side, on bitboards in which vectors find the threats.
+void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch);
+
+// Whichever of those three suits the match.
 void play_fast(const Match& match, const support::Isa& isa, Batch& batch);
 
 }  // namespace inarow

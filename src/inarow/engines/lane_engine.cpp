@@ -1,7 +1,8 @@
 // Games of `random` against `random`, one per vector lane.
 //
 // Every cell gets its stone at once, on a board of stamps. That gives the stamp with which a player
-// wins, and its stamps before that one are its earlier moves.
+// wins, and its stamps before that one are its earlier moves. The stones of the match's position
+// have the time 0.
 #include <vector>
 
 #include "inarow/engines/engines.hpp"
@@ -16,6 +17,7 @@
 #include <hwy/highway.h>
 
 #include "inarow/engines/dice-inl.hpp"
+#include "inarow/engines/sorter-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace inarow::HWY_NAMESPACE {
@@ -55,21 +57,34 @@ struct Finish {
 class LaneEngine {
  public:
   LaneEngine(const Match& match, Batch& batch)
-      : match_(match), cells_(cell_count(match.rules)), board_(match.rules), batch_(&batch) {}
+      : dice_(match.seed),
+        match_(match),
+        cells_(cell_count(match.rules)),
+        stones_(static_cast<int>(match.from.size())),
+        board_(match.rules),
+        batch_(&batch) {
+    for (int ply = 0; ply < stones_; ++ply)
+      std::ranges::fill(board_.cells()[index_of(match.rules, match.from[ply])].of_game,
+                        ply % 2 * kSecondPlayersBit);
+    for (int cell = 0; cell < cells_; ++cell) {
+      if (board_.cells()[cell].of_game[0] != kNoStone) continue;
+      choices_[cell] = static_cast<std::uint16_t>(cells_ - stones_ - free_cells_.size());
+      free_cells_.push_back(cell);
+    }
+  }
 
   void play() {
-    int from = static_cast<int>(batch_->first % kGroup);
-    first_game_ = batch_->first - from;
-    GroupDice dice(match_.seed, first_game_);
-    for (std::uint64_t left = batch_->count; left > 0; first_game_ += kGroup, dice.advance()) {
-      const int to = static_cast<int>(std::min<std::uint64_t>(kGroup, from + left));
-      stamp_cells(dice);
+    StampSorter sorter(batch_->lists_moves() ? free_cells_ : std::vector<int>());
+    batch_->for_each_group(kGroup, [&](std::uint64_t start, int from, int to) HWY_ATTR {
+      first_game_ = start;
+      dice_.seek(start);
+      stamp_cells(dice_);
       board_.find_wins(wins_);
       rank_wins();
-      report(find_endings(), from, to);
-      left -= to - from;
-      from = 0;
-    }
+      const Words endings = find_endings();
+      count(endings, from, to);
+      if (batch_->lists_moves()) list_moves(sorter, endings, from, to);
+    });
   }
 
  private:
@@ -81,15 +96,17 @@ class LaneEngine {
     Words* const board = board_.cells();
     const WordVector player_bit = hn::Set(d, kSecondPlayersBit);
     Words owed;  // to the first player
-    std::ranges::fill(owed.of_game, first_players_share(cells));
+    std::ranges::fill(owed.of_game, first_players_share(cells, stones_));
     for (int first = 0; first < cells; first += kCellsAtOnce) {
       const auto words = dice.words<2 * kCellsAtOnce>(player_draw(first));
 #pragma GCC unroll 8
       for (int i = 0; i < kCellsAtOnce; ++i) {
         const int cell = first + i;
         if (cell == cells) return;
+        const int choices = choices_[cell];
+        if (choices == 0) continue;
         for (int game = 0; game < kGroup; game += kLanes) {
-          const auto pick = dice.pick(words[player_draw(i)], game, player_draw(cell), cells - cell);
+          const auto pick = dice.pick(words[player_draw(i)], game, player_draw(cell), choices);
           const auto is_firsts = hn::Sub(pick, owed.load(game));  // in its top bit
           owed.store(hn::Sub(owed.load(game), hn::ShiftRight<15>(is_firsts)), game);
           const auto as_seconds = hn::Or(words[time_draw(i)].load(game), player_bit);
@@ -140,7 +157,7 @@ class LaneEngine {
       const int player = finishes_[0].ply.of_game[game] < finishes_[1].ply.of_game[game] ? 0 : 1;
       Finish& leader = finishes_[player];
       if (leader.ties.of_game[game] == 0 || leader.ply.of_game[game] >= cells_) return;
-      const int moves = moves_before_win(match_.rules, stamps_of(game), wins_[player].of_game[game],
+      const int moves = moves_before_win(match_, stamps_of(game), wins_[player].of_game[game],
                                          {match_.seed, first_game_ + game});
       leader.ply.of_game[game] = static_cast<std::uint16_t>(2 * moves + player);
       leader.ties.of_game[game] = 0;
@@ -148,14 +165,14 @@ class LaneEngine {
   }
 
   std::vector<StampedCell> stamps_of(int game) const {
-    std::vector<StampedCell> stamps(cells_);
-    for (int cell = 0; cell < cells_; ++cell)
-      stamps[cell] = {board_.cells()[cell].of_game[game], cell};
+    std::vector<StampedCell> stamps(free_cells_.size());
+    for (std::size_t i = 0; const int cell : free_cells_)
+      stamps[i++] = {board_.cells()[cell].of_game[game], cell};
     return stamps;
   }
 
-  HWY_INLINE void report(const Words& endings, int from, int to) {
-    std::uint64_t* const counts = batch_->endings.data();
+  HWY_INLINE void count(const Words& endings, int from, int to) {
+    std::uint64_t* const counts = batch_->endings().data();
     if (cells_ < kLanes && to - from == kLanes) {
       // Increments of so few counters would wait for each other.
       const WordTag d;
@@ -165,19 +182,28 @@ class LaneEngine {
     } else {
       for (int game = from; game < to; ++game) ++counts[endings.of_game[game]];
     }
-    if (!batch_->lists_moves) return;
-    for (int game = from; game < to; ++game) list_moves(game, endings.of_game[game]);
   }
 
-  HWY_NOINLINE void list_moves(int game, int ending) {
-    const Deck deck = sort_into_deck(stamps_of(game), {match_.seed, first_game_ + game});
-    batch_->list(ending, [&](int ply) { return cell_at(match_.rules, deck[cells_ - 1 - ply]); });
+  HWY_NOINLINE void list_moves(StampSorter& sorter, const Words& endings, int from, int to) {
+    const int cells = cells_, stones = stones_;
+    for (int game = from; game < to; ++game) {
+      const int lane = game % StampSorter::kGames;
+      if (lane == 0 || game == from) sorter.sort(board_.cells(), dice_, game - lane);
+      const std::span<std::int16_t> moves = batch_->list(first_game_ + game, endings.of_game[game]);
+      for (const int start : {stones, stones + 1})
+        for (std::size_t ply = start, place = place_of_move(start, cells, stones);
+             ply < moves.size(); ply += 2)
+          moves[ply] = sorter.cell(place++, lane);
+    }
   }
 
+  GroupDice dice_;
   std::array<Words, 2> wins_{};
   std::array<Finish, 2> finishes_{};
-  Match match_;
-  int cells_;
+  const Match& match_;
+  int cells_, stones_;
+  std::vector<int> free_cells_;
+  std::array<std::uint16_t, kMaxCells> choices_{};  // free cells from each on; 0 for a stone
   StampBoard board_;
   Batch* batch_;
   std::uint64_t first_game_ = 0;  // of the group

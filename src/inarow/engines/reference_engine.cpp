@@ -1,29 +1,44 @@
-#include <utility>
-
+#include "inarow/detect/position.hpp"
 #include "inarow/engines/engines.hpp"
 #include "inarow/game/settings.hpp"
 #include "inarow/policies/policy.hpp"
 
 namespace inarow {
+namespace {
+
+Deck deck_for(const Match& match, const Dice& dice) {
+  if (match.rules.gravity) return {};
+  if (!is_all_random(match)) return shuffled_deck(cell_count(match.rules), dice);
+  std::vector<int> taken;
+  taken.reserve(match.from.size());
+  for (const Cell cell : match.from) taken.push_back(index_of(match.rules, cell));
+  return stamped_deck(cell_count(match.rules), dice, taken);
+}
+
+}  // namespace
 
 Game replay(const Match& match, std::uint64_t number) {
-  ReferenceBoard board(checked(match).rules);
-  Deck deck = (is_all_random(match) ? stamped_deck : shuffled_deck)(cell_count(match.rules),
-                                                                    {match.seed, number});
-  Game game;
-  for (int player = 0; game.result == Result::kUnfinished; player = 1 - player) {
-    const Cell cell = choose_move(board, player, player == 0 ? match.first : match.second, deck);
-    game.cells.push_back(cell);
-    game.result = board.place(cell, player);
+  check_policies(match);
+  ReferenceBoard board = board_after(match.rules, match.from);
+  const Dice dice = {match.seed, number};
+  Deck deck = deck_for(match, dice);
+  Game game = {match.from};
+  for (int ply = static_cast<int>(match.from.size()); game.result == Result::kUnfinished; ++ply) {
+    game.cells.push_back(
+        choose_move(board, ply, ply % 2 == 0 ? match.first : match.second, deck, dice));
+    game.result = board.place(game.cells.back(), ply % 2);
   }
   return game;
 }
 
 void play_reference(const Match& match, Batch& batch) {
-  for (std::uint64_t i = 0; i < batch.count; ++i) {
-    Game game = replay(match, batch.first + i);
-    ++batch.endings[game.cells.size() - (game.result == Result::kDraw ? 0 : 1)];
-    if (batch.lists_moves) batch.games.push_back(std::move(game));
+  for (std::uint64_t i = 0; i < batch.size(); ++i) {
+    const Game game = replay(match, batch.first() + i);
+    const int ending = static_cast<int>(game.cells.size()) - (game.result == Result::kDraw ? 0 : 1);
+    ++batch.endings()[ending];
+    if (!batch.lists_moves()) continue;
+    for (int ply = 0; std::int16_t& move : batch.list(batch.first() + i, ending))
+      move = static_cast<std::int16_t>(index_of(match.rules, game.cells[ply++]));
   }
 }
 

@@ -6,6 +6,25 @@
 
 namespace inarow {
 
+void add(int ending, std::uint64_t games, std::size_t stones, SelfplayResult& total) {
+  const int cells = static_cast<int>(total.lengths.size()) - 1;
+  const std::size_t length = std::min(ending + 1, cells);
+  (ending == cells ? total.draws : ending % 2 == 0 ? total.first_wins : total.second_wins) += games;
+  total.lengths[length] += games;
+  total.moves += games * (length - stones);
+  total.games += games;
+}
+
+void add(const SelfplayResult& more, SelfplayResult& total) {
+  total.games += more.games;
+  total.first_wins += more.first_wins;
+  total.second_wins += more.second_wins;
+  total.draws += more.draws;
+  total.moves += more.moves;
+  total.seconds += more.seconds;
+  std::ranges::transform(total.lengths, more.lengths, total.lengths.begin(), std::plus());
+}
+
 Share share_of(std::uint64_t hits, std::uint64_t games) {
   if (games == 0) return {};
   constexpr double kZ = 1.959963984540054;

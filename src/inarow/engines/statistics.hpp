@@ -4,7 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "inarow/selfplay.hpp"
+
 namespace inarow {
+
+// Counts so many games with that ending, as a Batch defines it, whose first `stones` were given.
+void add(int ending, std::uint64_t games, std::size_t stones, SelfplayResult& total);
+void add(const SelfplayResult& more, SelfplayResult& total);
 
 struct Share {
   double value = 0, low = 0, high = 1;

@@ -20,8 +20,9 @@ Iterator move_to_front(Iterator first, Iterator last, Predicate wanted) {
 
 }  // namespace
 
-int moves_before_win(const Rules& rules, std::vector<StampedCell> cells, Stamp from,
+int moves_before_win(const Match& match, std::vector<StampedCell> cells, Stamp from,
                      const Dice& dice) {
+  const Rules& rules = match.rules;
   const auto first = cells.begin();
   const auto last = move_to_front(first, cells.end(), [from](const StampedCell& cell) {
     return (cell.stamp ^ from) < kSecondPlayersBit;
@@ -30,16 +31,19 @@ int moves_before_win(const Rules& rules, std::vector<StampedCell> cells, Stamp f
       move_to_front(first, last, [from](const StampedCell& cell) { return cell.stamp < from; });
   const auto in_order = [&](const auto& a, const auto& b) { return comes_before(a, b, dice); };
   LineBoard board;
+  int given = 0;
+  for (std::size_t ply = from / kSecondPlayersBit; ply < match.from.size(); ply += 2, ++given)
+    for (const Direction direction : kDirections) board.add(match.from[ply], 0, direction);
   for (auto move = first; move != last; ++move) {
     if (move >= open) std::iter_swap(move, std::min_element(move, last, in_order));
     const Cell cell = cell_at(rules, move->cell);
     for (const Direction direction : kDirections) {
       board.add(cell, 0, direction);
       if (move >= open && is_winning_run(rules, board.run(cell, 0, direction).length()))
-        return static_cast<int>(move - first);
+        return given + static_cast<int>(move - first);
     }
   }
-  return static_cast<int>(last - first);
+  return given + static_cast<int>(last - first);
 }
 
 }  // namespace inarow

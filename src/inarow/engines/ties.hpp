@@ -8,8 +8,9 @@
 namespace inarow {
 
 // Plays one player's cells one by one, from a stamp of its own before which it has no line.
-// Returns how many moves it makes before the one that wins: all of them, if none does.
-int moves_before_win(const Rules& rules, std::vector<StampedCell> cells, Stamp from,
+// Returns how many moves it makes before the one that wins: all of them, if none does. Those of the
+// match's position count too, but are not among the `cells`.
+int moves_before_win(const Match& match, std::vector<StampedCell> cells, Stamp from,
                      const Dice& dice);
 
 }  // namespace inarow

@@ -1,10 +1,14 @@
 // Games are too many to walk, so this counts the ways to reach each position, one number of stones
 // at a time. A position is a set of occupied cells, and the subset of those that is the first
 // player's; numbering both densely keeps two layers of the 4x4 board within 32 MB.
+//
+// Only the cells that are free at the start have a bit in those sets, and "first" is the player who
+// moves then.
 #include "inarow/exact/enumerate.hpp"
 
 #include <bit>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "inarow/detect/fast_board.hpp"
@@ -18,19 +22,21 @@ using Set = unsigned;
 
 std::uint64_t factorial(int n) { return n <= 1 ? 1 : n * factorial(n - 1); }
 
-// Indexed by a player's set of stones.
+// Indexed by a player's set of further stones.
 template <class Board>
-std::vector<char> find_winning_sets(Board& board) {
-  std::vector<char> wins(std::size_t{1} << cell_count(board.rules()));
+std::vector<char> find_winning_sets(const Board& start, const std::vector<Cell>& cells,
+                                    int player) {
+  std::vector<char> wins(std::size_t{1} << cells.size());
+  Board board = start;
   for (Set set = 1; set < wins.size(); ++set) {
     // Under the exact rule a run counts only once all its neighbours are there: try each stone
     // as the last.
     for (Set lasts = set; lasts != 0 && !wins[set]; lasts &= lasts - 1) {
       const int last = std::countr_zero(lasts);
-      board.clear();
+      board = start;
       for (Set others = set ^ 1U << last; others != 0; others &= others - 1)
-        board.place(cell_at(board.rules(), std::countr_zero(others)), 0);
-      wins[set] = board.place(cell_at(board.rules(), last), 0) == Result::kFirst;
+        board.place(cells[std::countr_zero(others)], player);
+      wins[set] = board.place(cells[last], player) == win_for(player);
     }
   }
   return wins;
@@ -62,14 +68,16 @@ class Subsets {
 // The ways to reach each position with a given number of stones. Bit i of `colours` is set if the
 // i-th occupied cell is the first player's.
 struct Layer {
-  Layer(const Subsets& subsets, int cells, int stone_count)
+  Layer(const Subsets& subsets, int cells, int stone_count, bool gravity)
       : stones(stone_count),
         colourings(subsets.count(stones, (stones + 1) / 2)),
-        ways(subsets.count(cells, stones) * colourings) {}
+        ways(subsets.count(cells, stones) * colourings),
+        chances(gravity ? ways.size() : 0) {}
 
   int stones;
   std::size_t colourings;
   std::vector<std::uint64_t> ways;
+  std::vector<Weight> chances;  // without gravity all ways are equally likely
 };
 
 Set first_players_stones(Set occupied, Set colours) {
@@ -81,14 +89,25 @@ Set first_players_stones(Set occupied, Set colours) {
 
 class Enumerator {
  public:
-  Enumerator(const Rules& rules, std::vector<char> wins)
-      : rules_(rules), cells_(cell_count(rules)), wins_(std::move(wins)), subsets_(cells_) {}
+  template <class Board>
+  Enumerator(const Board& start, const std::vector<Cell>& cells, int player)
+      : cells_(static_cast<int>(cells.size())),
+        player_(player),
+        gravity_(start.rules().gravity),
+        wins_{find_winning_sets(start, cells, player), find_winning_sets(start, cells, 1 - player)},
+        subsets_(cells_) {
+    for (int i = 0; gravity_ && i < cells_; ++i)
+      if (const auto below = std::ranges::find(cells, step(cells[i], kColumn, 1));
+          below != cells.end())
+        supports_[i] = 1U << (below - cells.begin());
+  }
 
   Enumeration run() {
-    Layer layer(subsets_, cells_, 0);
+    Layer layer(subsets_, cells_, 0, gravity_);
     layer.ways[0] = 1;
+    if (gravity_) layer.chances[0] = common_denominator();
     for (int stones = 0; stones <= cells_; ++stones) {
-      Layer next(subsets_, cells_, std::min(stones + 1, cells_));
+      Layer next(subsets_, cells_, std::min(stones + 1, cells_), gravity_);
       for (std::size_t i = 0; i < layer.ways.size(); ++i)
         if (layer.ways[i] != 0) visit(layer, i, next);
       layer = std::move(next);
@@ -97,42 +116,63 @@ class Enumerator {
   }
 
  private:
+  Set legal_moves(Set occupied) const {
+    Set moves = ~occupied & ((1U << cells_) - 1);
+    for (int i = 0; gravity_ && i < cells_; ++i)
+      if ((supports_[i] & ~occupied) != 0) moves &= ~(1U << i);
+    return moves;
+  }
+
+  // A game that fills the board chooses among each number of open columns at least once.
+  Weight common_denominator() const {
+    const int columns = std::popcount(legal_moves(0));
+    int multiple = 1;
+    for (int open = 2; open <= columns; ++open) multiple = std::lcm(multiple, open);
+    Weight product = factorial(columns);
+    for (int ply = columns; ply < cells_; ++ply) product *= multiple;
+    return product;
+  }
+
   void visit(const Layer& layer, std::size_t index, Layer& next) {
     const std::uint64_t ways = layer.ways[index];
     const Set occupied = subsets_.at(layer.stones, index / layer.colourings);
     const Set colours = subsets_.at((layer.stones + 1) / 2, index % layer.colourings);
     const Set firsts = first_players_stones(occupied, colours);
     const int mover = layer.stones % 2;
-    const bool won = wins_[mover == 1 ? firsts : occupied ^ firsts];
+    const bool won = wins_[1 - mover][mover == 1 ? firsts : occupied ^ firsts];
     ++totals_.positions;
     if (won || layer.stones == cells_) {
-      const Result result = won ? win_for(1 - mover) : Result::kDraw;
+      const Result result = won ? win_for((1 - mover) ^ player_) : Result::kDraw;
       totals_.games[result] += ways;
-      totals_.odds[result] += ways * factorial(cells_ - layer.stones);
+      totals_.odds[result] +=
+          gravity_ ? layer.chances[index] : Weight{ways} * factorial(cells_ - layer.stones);
       return;
     }
     // Counting the free cells as they pass spares a popcount, which portable code lacks.
-    const Set moves = legal_moves(rules_, occupied);
+    const Set moves = legal_moves(occupied);
     int free_below = 0;
     for (Set free = ~occupied; (free & moves) != 0; free &= free - 1, ++free_below) {
       const int cell = std::countr_zero(free);
       if ((moves >> cell & 1) == 0) continue;
       const Set slot = 1U << (cell - free_below);
       const Set widened = (colours & -slot) << 1 | (mover == 0 ? slot : 0) | (colours & (slot - 1));
-      next.ways[subsets_.rank(occupied | 1U << cell) * next.colourings + subsets_.rank(widened)] +=
-          ways;
+      const std::size_t child =
+          subsets_.rank(occupied | 1U << cell) * next.colourings + subsets_.rank(widened);
+      next.ways[child] += ways;
+      if (gravity_) next.chances[child] += layer.chances[index] / std::popcount(moves);
     }
   }
 
-  Rules rules_;
-  int cells_;
-  std::vector<char> wins_;
+  int cells_, player_;
+  bool gravity_;
+  std::array<Set, kMaxEnumeratedCells> supports_{};  // the cell that each needs below it
+  std::array<std::vector<char>, 2> wins_;
   Subsets subsets_;
   Enumeration totals_;
 };
 
-// `weight` is the chance of this position, times the factorial of the number of cells.
-void add_odds(const ReferenceBoard& board, int ply, std::uint64_t weight,
+// `weight` is the chance of this position, times a common denominator.
+void add_odds(const ReferenceBoard& board, int ply, Weight weight,
               const std::array<Policy, 2>& policies, Outcomes& odds) {
   const int player = ply % 2;
   const std::optional<Cell> forced = forced_move(board, player, policies[player]);
@@ -152,26 +192,33 @@ void add_odds(const ReferenceBoard& board, int ply, std::uint64_t weight,
 }  // namespace
 
 template <class Board>
-Enumeration enumerate(const Board& empty) {
+Enumeration enumerate(const Board& empty, const std::vector<Cell>& from) {
   Board board = empty;
-  const int cells = cell_count(board.rules());
-  if (cells > kMaxEnumeratedCells)
-    support::refuse("enumerate takes up to {} cells, not {}; use selfplay for a larger board",
-                    kMaxEnumeratedCells, cells);
-  return Enumerator(board.rules(), find_winning_sets(board)).run();
+  for (int ply = 0; const Cell cell : from) board.place(cell, ply++ % 2);
+  std::vector<Cell> cells;
+  for (int index = 0; index < cell_count(board.rules()); ++index)
+    if (const Cell cell = cell_at(board.rules(), index); board.is_free(cell)) cells.push_back(cell);
+  if (cells.size() > kMaxEnumeratedCells)
+    support::refuse("enumerate takes up to {} cells that are free, not {}; use selfplay for more",
+                    kMaxEnumeratedCells, cells.size());
+  return Enumerator(board, cells, static_cast<int>(from.size() % 2)).run();
 }
 
-template Enumeration enumerate(const ReferenceBoard&);
-template Enumeration enumerate(const FastBoard&);
+template Enumeration enumerate(const ReferenceBoard&, const std::vector<Cell>&);
+template Enumeration enumerate(const FastBoard&, const std::vector<Cell>&);
 
 Outcomes exact_odds(const Rules& rules, Policy first, Policy second) {
   Outcomes odds;
-  add_odds(ReferenceBoard(rules), 0, factorial(cell_count(rules)), {first, second}, odds);
+  Weight whole = factorial(cell_count(rules));
+  for (int ply = 0; rules.gravity && ply < cell_count(rules); ++ply)
+    whole *= factorial(rules.width);
+  add_odds(ReferenceBoard(rules), 0, whole, {first, second}, odds);
   return odds;
 }
 
-std::string format_fraction(std::uint64_t part, std::uint64_t whole) {
-  const std::uint64_t common = std::gcd(part, whole);
+std::string format_fraction(Weight part, Weight whole) {
+  Weight common = whole;  // std::gcd takes no 128 bits
+  for (Weight rest = part; rest != 0;) common = std::exchange(rest, common % rest);
   return fmt::format("{}/{}", part / common, whole / common);
 }
 

@@ -6,7 +6,9 @@
 
 #include "inarow/detect/fast_board.hpp"
 #include "inarow/detect/reference_board.hpp"
+#include "inarow/detector.hpp"
 #include "inarow/engines/engines.hpp"
+#include "inarow/engines/store.hpp"
 #include "inarow/exact/enumerate.hpp"
 #include "inarow/game/settings.hpp"
 #include "inarow/policies/deck.hpp"
@@ -18,14 +20,20 @@ struct KnownCounts {
   Rules rules;
   Outcomes games;
   std::uint64_t positions;
+  std::string_view first_wins_odds = {};  // under random play
 };
 
 // The 3x3 figures are published, and the totals of games on 3x3 and 4x4 are OEIS A061526. The
 // rest were computed by a separate program.
-constexpr std::array<KnownCounts, 3> kKnownCounts = {{
+constexpr std::array<KnownCounts, 5> kKnownCounts = {{
     {{3, 3, 3}, {131184, 77904, 46080}, 5478},
     {{4, 3, 3}, {79797600, 56875968, 14515200}, 111973},
     {{4, 4, 4}, {3225291101568, 3106180802304, 8707262054400}, 9722011},
+    {{4, 3, 3, Rule::kFreestyle, true}, {68976, 49088, 15592}, 7157, "89249977/143327232"},
+    {{4, 4, 4, Rule::kFreestyle, true},
+     {8768620, 8543744, 30670176},
+     161029,
+     "17385627083/61917364224"},
 }};
 
 struct KnownOdds {
@@ -42,7 +50,9 @@ constexpr std::array<KnownOdds, 4> kKnownOdds = {{
 }};
 
 bool matches(const Enumeration& found, const KnownCounts& known) {
-  return found.games == known.games && found.positions == known.positions;
+  return found.games == known.games && found.positions == known.positions &&
+         (known.first_wins_odds.empty() ||
+          known.first_wins_odds == format_fraction(found.odds.first, found.odds.total()));
 }
 
 bool has_odds(const KnownOdds& known) {
@@ -79,26 +89,39 @@ bool detectors_agree(Rules rules, const support::Isa& isa) {
   });
 }
 
+// The fast engine must play the reference's games, and the batch detector find their endings.
 bool engines_agree(const Match& match, const support::Isa& isa) {
-  Batch expected(match.rules, 0, is_all_random(match) ? 128 : 8, true);
-  Batch found = expected;
-  play_reference(match, expected);
-  play_fast(match, isa, found);
-  return found.games == expected.games && found.endings == expected.endings;
+  const std::size_t games = is_all_random(match) ? 128 : 8;
+  GameStore expected(match.rules, games), found = expected;
+  Batch slow(match, 0, games, expected.buffers()), fast(match, 0, games, found.buffers());
+  play_reference(match, slow);
+  play_fast(match, isa, fast);
+  std::vector<Ending> endings(games);
+  judge_games(match.rules, expected.moves, endings, std::string(isa.family));
+  for (std::size_t game = 0; game < games; ++game)
+    if (endings[game] != Ending{result_of(expected.buffers(), game), expected.lengths[game]})
+      return false;
+  return found == expected && std::ranges::equal(fast.endings(), slow.endings());
 }
 
-bool engines_agree_on_samples(const support::Isa& isa) {
+bool engines_agree_on_samples(const support::Isa& isa, bool gravity) {
   for (Rules rules : {Rules{3, 3, 3}, Rules{7, 6, 4}, Rules{15, 15, 5}, Rules{19, 19, 5}}) {
+    rules.gravity = gravity;
     for (const Rule rule : {Rule::kFreestyle, Rule::kExact}) {
       rules.rule = rule;
-      for (const KnownOdds& pair : kKnownOdds)
-        if (!engines_agree({rules, pair.first, pair.second, 1}, isa)) return false;
+      for (const KnownOdds& pair : kKnownOdds) {
+        // One rule starts from the empty board, and the other after a move.
+        const std::vector<Cell> from(rule == Rule::kExact ? 1 : 0, {rules.height - 1, 1});
+        if (!engines_agree({rules, pair.first, pair.second, 1, from}, isa)) return false;
+      }
     }
   }
   return true;
 }
 
-std::string size_of(const Rules& rules) { return fmt::format("{}x{}", rules.width, rules.height); }
+std::string size_of(const Rules& rules) {
+  return fmt::format("{}x{}{}", rules.width, rules.height, rules.gravity ? " with gravity" : "");
+}
 
 }  // namespace
 
@@ -121,8 +144,11 @@ std::vector<Check> list_checks(const std::vector<support::Isa>& isas) {
       checks.push_back({fmt::format("fast detector, {}", isa.kernel),
                         "as reference on every position of " + size_of(rules),
                         [rules, isa] { return detectors_agree(rules, isa); }});
-    checks.push_back({fmt::format("fast engine, {}", isa.kernel), "same games as reference",
-                      [isa] { return engines_agree_on_samples(isa); }});
+    for (const bool gravity : {false, true})
+      checks.push_back(
+          {fmt::format("fast engine, {}", isa.kernel),
+           gravity ? "same games as reference, with gravity" : "same games as reference",
+           [isa, gravity] { return engines_agree_on_samples(isa, gravity); }});
   }
   return checks;
 }

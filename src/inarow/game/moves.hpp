@@ -1,6 +1,7 @@
 // Which moves are legal. A Board has rules() and is_free(cell).
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +13,11 @@ namespace inarow {
 template <class Board>
 std::string_view why_illegal(const Board& board, Cell cell) {
   if (!is_on_board(board.rules(), cell)) return "off the board";
-  return board.is_free(cell) ? "" : "already taken";
+  if (!board.is_free(cell)) return "already taken";
+  const Cell below = step(cell, kColumn, 1);
+  const bool falls =
+      board.rules().gravity && is_on_board(board.rules(), below) && board.is_free(below);
+  return falls ? "not the lowest free cell of its column" : "";
 }
 
 template <class Board>
@@ -31,9 +36,12 @@ std::vector<Cell> legal_moves(const Board& board) {
   return moves;
 }
 
-// The same for a board of under 32 cells, as a set of them.
-constexpr unsigned legal_moves(const Rules& rules, unsigned occupied) {
-  return ~occupied & ((1U << cell_count(rules)) - 1);
+// Where a stone comes to rest under gravity. Nothing if the column is full, or off the board.
+template <class Board>
+std::optional<Cell> landing_cell(const Board& board, int column) {
+  for (Cell cell = {0, column}; cell.row < board.rules().height; ++cell.row)
+    if (is_legal(board, cell)) return cell;
+  return std::nullopt;
 }
 
 }  // namespace inarow

@@ -50,11 +50,9 @@ Rules checked(const Rules& rules) {
   return rules;
 }
 
-Match checked(const Match& match) {
-  checked(match.rules);
+void check_policies(const Match& match) {
   for (const Policy policy : {match.first, match.second})
     if (static_cast<std::size_t>(policy) >= kPolicies.size()) refuse("a policy is unknown");
-  return match;
 }
 
 std::string_view name_of(Rule rule) { return kRules.at(static_cast<std::size_t>(rule)); }

@@ -21,9 +21,9 @@ struct JudgedRule {
   friend bool operator==(const JudgedRule&, const JudgedRule&) = default;
 };
 
-// Each returns what it is given, if that is within the limits.
+// Returns what it is given, if that is within the limits.
 Rules checked(const Rules& rules);
-Match checked(const Match& match);
+void check_policies(const Match& match);
 
 std::string_view name_of(Rule rule);
 std::string_view name_of(JudgedRule rule);

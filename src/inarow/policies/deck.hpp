@@ -25,14 +25,16 @@ Deck shuffled_deck(int cells, const Dice& dice);
 
 // For a match of `random` against `random`, where nothing disturbs the order: each cell gets a
 // stamp, and each player takes its cells in order of time. An engine can find the winning move
-// from the stamps without sorting them.
-Deck stamped_deck(int cells, const Dice& dice);
+// from the stamps without sorting them. The cells that are `taken` get no stamp.
+Deck stamped_deck(int cells, const Dice& dice, const std::vector<int>& taken = {});
 
 constexpr int player_draw(int cell) { return 2 * cell; }
 constexpr int time_draw(int cell) { return 2 * cell + 1; }
 
-// The cells that the first player takes if the board fills up.
-constexpr int first_players_share(int cells) { return (cells + 1) / 2; }
+// The further cells that the first player takes if the board fills up after so many stones.
+constexpr int first_players_share(int cells, int stones) {
+  return (cells + 1) / 2 - (stones + 1) / 2;
+}
 
 struct StampedCell {
   Stamp stamp;
@@ -40,9 +42,19 @@ struct StampedCell {
 };
 
 // Orders one player's cells. Further words settle a tie, so no cell is favoured.
-bool comes_before(const StampedCell& a, const StampedCell& b, const Dice& dice);
+template <class AnyDice>
+bool comes_before(const StampedCell& a, const StampedCell& b, const AnyDice& dice) {
+  if (a.stamp != b.stamp || a.cell == b.cell) return a.stamp < b.stamp;
+  for (std::uint32_t attempt = 1;; ++attempt) {
+    const std::uint16_t word_a = dice.word(time_draw(a.cell), attempt);
+    const std::uint16_t word_b = dice.word(time_draw(b.cell), attempt);
+    if (word_a != word_b) return word_a < word_b;
+  }
+}
 
-// The deck that the stamps of all the cells stand for.
-Deck sort_into_deck(std::vector<StampedCell> cells, const Dice& dice);
+// The place of the move `ply` among the sorted stamps of the cells that so many stones leave free.
+constexpr int place_of_move(int ply, int cells, int stones) {
+  return ply % 2 * first_players_share(cells, stones) + (ply - stones) / 2;
+}
 
 }  // namespace inarow

@@ -7,8 +7,7 @@ std::optional<Cell> first_winning_cell(const ReferenceBoard& board, int player) 
   const Rules& rules = board.rules();
   for (const Direction direction : kDirections) {
     for (int i = 0; i < cell_count(rules); ++i) {
-      const Cell cell =
-          direction == kColumn ? Cell{i % rules.height, i / rules.height} : cell_at(rules, i);
+      const Cell cell = in_policy_order(rules, direction, i);
       if (is_legal(board, cell) &&
           is_winning_run(rules, board.run(cell, player, direction).length()))
         return cell;
@@ -30,8 +29,12 @@ std::optional<Cell> forced_move(const ReferenceBoard& board, int player, Policy 
   return std::nullopt;
 }
 
-Cell choose_move(const ReferenceBoard& board, int player, Policy policy, Deck& deck) {
-  if (const auto forced = forced_move(board, player, policy)) return *forced;
+Cell choose_move(const ReferenceBoard& board, int ply, Policy policy, Deck& deck,
+                 const Dice& dice) {
+  if (const auto forced = forced_move(board, ply % 2, policy)) return *forced;
+  for (std::uint32_t attempt = 0; board.rules().gravity; ++attempt)
+    if (const auto cell = landing_cell(board, dice.column(ply, attempt, board.rules().width)))
+      return *cell;
   for (;; deck.pop_back()) {
     const Cell cell = cell_at(board.rules(), deck.back());
     if (is_legal(board, cell)) return cell;

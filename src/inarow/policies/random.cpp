@@ -58,6 +58,14 @@ Block ars(std::uint64_t seed, const Block& counter) {
   return {std::uint64_t{state[1]} << 32 | state[0], std::uint64_t{state[3]} << 32 | state[2]};
 }
 
+int Dice::column(int ply, std::uint32_t attempt, int width) const {
+  const Dice shared = {seed, game / kGamesPerWord};
+  int number = 0;
+  for (int bit = 0; bit < column_bits(width); ++bit)
+    number |= (shared.word(column_draw(ply) + bit, attempt) >> game % kGamesPerWord & 1) << bit;
+  return number;
+}
+
 int Dice::pick(int draw, int choices) const {
   for (std::uint32_t attempt = 0;; ++attempt) {
     const int product = word(draw, attempt) * choices;

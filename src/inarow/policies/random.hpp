@@ -4,7 +4,9 @@
 // 1, 2, 3", 2011): seven rounds of AES on a counter, with the seed as the key.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 namespace inarow {
@@ -35,6 +37,13 @@ constexpr std::uint16_t word_of(const Block& block, std::uint64_t game) {
 // Lemire's method is exact if it rejects each word whose product has a low half below this.
 constexpr std::uint16_t rejection_limit(int choices) { return 0x10000 % choices; }
 
+// Under gravity a game draws single bits, so that a word serves 16 games.
+constexpr int kGamesPerWord = 16;
+
+// The draw for the lowest bit of a column's number; the other bits follow.
+constexpr int column_draw(int ply) { return 5 * ply; }
+constexpr int column_bits(int width) { return std::max<int>(std::bit_width(width - 1U), 1); }
+
 // One game's random numbers. Its draws are numbered, and may be made in any order.
 struct Dice {
   std::uint64_t seed, game;
@@ -45,6 +54,9 @@ struct Dice {
 
   // Uniform from 0 to choices - 1.
   int pick(int draw, int choices) const;
+
+  // Uniform over the numbers of column_bits(width) bits.
+  int column(int ply, std::uint32_t attempt, int width) const;
 };
 
 }  // namespace inarow

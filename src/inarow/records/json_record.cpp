@@ -1,7 +1,5 @@
 #include "inarow/records/json_record.hpp"
 
-#include <fmt/compile.h>
-
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -32,6 +30,12 @@ int int_field(const json& record, const char* key) {
   return value.get<int>();
 }
 
+bool flag_field(const json& record, const char* key) {
+  const json& value = field(record, key);
+  if (!value.is_boolean()) refuse("\"{}\" must be true or false, without quotes", key);
+  return value.get<bool>();
+}
+
 std::string text_field(const json& record, const char* key) {
   const json& value = field(record, key);
   if (!value.is_string()) refuse("\"{}\" must be a string", key);
@@ -57,31 +61,16 @@ Record parse_json_record(std::string_view line) {
   const json record = json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (!record.is_object())
     refuse("the record is damaged or cut short; each line must be one whole JSON object");
-  if (const int version = int_field(record, "version"); version != kRecordVersion)
-    refuse("the record has version {}, and this release reads version {}; use a newer one", version,
-           kRecordVersion);
+  const int version = int_field(record, "version");
+  if (version < 1 || version > kLastRecordVersion)
+    refuse("the record has version {}, and this release reads 1 to {}; use a newer one", version,
+           kLastRecordVersion);
   const Rules rules = {int_field(record, "width"), int_field(record, "height"),
-                       int_field(record, "k"), parse_rule(text_field(record, "rule"))};
+                       int_field(record, "k"), parse_rule(text_field(record, "rule")),
+                       version >= 2 && flag_field(record, "gravity")};
   Record parsed = {checked(rules), parse_cells(field(record, "cells"))};
   if (record.contains("result")) parsed.stated_result = parse_result(text_field(record, "result"));
   return parsed;
-}
-
-// Written directly, which is many times faster than building a JSON value. No text is the user's.
-std::string format_record(const Match& match, std::uint64_t number, const Game& game) {
-  const Rules& rules = match.rules;
-  std::string line = fmt::format(
-      R"({{"version":{},"width":{},"height":{},"k":{},"rule":"{}","first":"{}",)"
-      R"("second":"{}","seed":"{}","game":"{}","result":"{}","cells":[)",
-      kRecordVersion, rules.width, rules.height, rules.k, name_of(rules.rule), name_of(match.first),
-      name_of(match.second), match.seed, number, name_of(game.result));
-  for (const Cell cell : game.cells) {
-    std::array<char, 32> text;
-    line.append(text.data(),
-                fmt::format_to(text.data(), FMT_COMPILE("[{},{}],"), cell.row, cell.column));
-  }
-  if (!game.cells.empty()) line.pop_back();
-  return line += "]}\n";
 }
 
 }  // namespace inarow

@@ -111,6 +111,7 @@ Record PsqParser::finish() {
   const bool renju = rule.variant == Variant::kRenju;
   record_.variant = rule.variant;
   record_.rules.rule = rule.base;
+  record_.rules.gravity = given_.gravity;
   record_.rules.k = given_.k.value_or(renju ? kRenjuK : record_.rules.k);
   if (renju && record_.rules.k != kRenjuK)
     refuse("renju is played with k = {}; leave out -k, or choose another --rule", kRenjuK);

@@ -14,7 +14,8 @@
 
 namespace inarow {
 
-constexpr int kRecordVersion = 1;
+// Version 2 adds gravity and a starting position. Games with neither are written as version 1.
+constexpr int kLastRecordVersion = 2;
 
 // Both leave room for moves after the end of the longest game.
 constexpr std::size_t kMaxRecordMoves = 2048;
@@ -35,14 +36,12 @@ struct Record {
 struct PsqRules {
   std::optional<int> k{};            // or the default for the board
   std::optional<JudgedRule> rule{};  // or the league's, or freestyle
+  bool gravity = false;
 };
 
 // Calls `visit` with each game of a JSON Lines or .psq text, told apart by their first line.
 // Refuses damaged text with a message that starts with `name` and the line.
 void read_records(std::istream& in, std::string_view name, const PsqRules& psq,
                   const std::function<void(const Record&)>& visit);
-
-// One line of JSON Lines, with its line end.
-std::string format_record(const Match& match, std::uint64_t number, const Game& game);
 
 }  // namespace inarow

@@ -1,5 +1,6 @@
 #include "inarow/records/replace.hpp"
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -13,10 +14,13 @@ namespace {
 
 using support::refuse;
 
-// A record as format_record() writes it, up to the cells. A * is a number or a name.
-constexpr std::string_view kHead =
+// The versions of a record as we write them, up to the cells. A * is a number or a name, and a #
+// some cells.
+constexpr std::array<std::string_view, 2> kHeads = {
     R"({"version":1,"width":*,"height":*,"k":*,"rule":"*","first":"*","second":"*",)"
-    R"("seed":"*","game":"*","result":"*","cells":[)";
+    R"("seed":"*","game":"*","result":"*","cells":[)",
+    R"({"version":2,"width":*,"height":*,"k":*,"rule":"*","gravity":*,"from":#"first":"*",)"
+    R"("second":"*","seed":"*","game":"*","result":"*","cells":[)"};
 
 enum class Shape { kWhole, kTornInCells, kTornInHead, kOther };
 
@@ -29,12 +33,14 @@ bool looks_like_cells(std::string_view text) {
 }
 
 // Many times faster than parsing the line.
-Shape shape_of(std::string_view line) {
+Shape shape_of(std::string_view line, std::string_view head) {
   const auto in_value = [](char c) { return support::is_digit(c) || ('a' <= c && c <= 'z'); };
-  for (const char expected : kHead) {
+  for (const char expected : head) {
     if (line.empty()) return Shape::kTornInHead;
     if (expected == '*') {
       while (!line.empty() && in_value(line.front())) line.remove_prefix(1);
+    } else if (expected == '#') {
+      while (!line.empty() && looks_like_cells(line.substr(0, 1))) line.remove_prefix(1);
     } else if (line.front() == expected) {
       line.remove_prefix(1);
     } else {
@@ -54,7 +60,9 @@ bool holds_only_records(support::LineReader& lines) try {
     const std::string_view line = support::trimmed(lines.line());
     if (line.empty()) continue;
     if (torn) return false;
-    const Shape shape = shape_of(line);
+    Shape shape = Shape::kOther;
+    for (const std::string_view head : kHeads)
+      if (shape == Shape::kOther) shape = shape_of(line, head);
     torn = shape == Shape::kTornInCells || (shape == Shape::kTornInHead && any);
     if (shape != Shape::kWhole && !torn) parse_json_record(line);  // a tool may have respelled it
     any = true;

@@ -30,6 +30,12 @@ std::vector<std::int16_t> random_row(const Rules& rules, std::size_t length,
   std::vector<std::int16_t> row(cells);
   std::iota(row.begin(), row.end(), 0);
   std::ranges::shuffle(row, random);
+  std::vector<int> heights(rules.width);
+  if (rules.gravity)
+    for (std::int16_t& move : row)
+      move = static_cast<std::int16_t>(cells - ++heights[move % rules.width] * rules.width +
+                                       move % rules.width);
+  if (random() % 8 == 0) std::swap(row.front(), row[random() % cells]);
   row.resize(length, -1);
   const std::array<int, 7> spoilers = {
       -1, -1, static_cast<int>(random() % cells), cells, -2, INT16_MIN, INT16_MAX};
@@ -42,7 +48,8 @@ TEST(JudgeGames, GivesTheVerdictsOfTheReferenceDetector) {
   std::mt19937_64 random(1);
   std::array<int, 5> seen{};
   for (int trial = 0; trial < 300; ++trial) {
-    const Rules rules = random_rules(random);
+    Rules rules = random_rules(random);
+    rules.gravity = trial % 3 == 0;
     const std::size_t length =
         trial % 2 == 0 ? cell_count(rules) : random() % (cell_count(rules) + 3);
     std::vector<std::int16_t> moves;

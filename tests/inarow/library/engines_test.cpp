@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "harness/records.hpp"
+#include "inarow/engines/store.hpp"
 #include "inarow/engines/ties.hpp"
 #include "inarow/library/random_games.hpp"
 #include "inarow/policies/policy.hpp"
@@ -13,17 +15,21 @@ namespace inarow {
 namespace {
 
 void expect_same_games(const Match& match, std::uint64_t first, std::uint64_t count) {
-  Batch expected(match.rules, first, count, true);
-  play_reference(match, expected);
+  GameStore expected(match.rules, count);
+  Batch reference(match, first, count, expected.buffers());
+  play_reference(match, reference);
   for (const nqueens::support::Isa& isa : nqueens::support::supported_isas()) {
-    Batch listed(match.rules, first, count, true), counted(match.rules, first, count, false);
+    GameStore found(match.rules, count);
+    Batch listed(match, first, count, found.buffers()), counted(match, first, count);
     play_fast(match, isa, listed);
     play_fast(match, isa, counted);
-    ASSERT_EQ(listed.games.size(), count);
-    for (std::uint64_t i = 0; i < count; ++i)
-      ASSERT_TRUE(listed.games[i] == expected.games[i])
-          << isa.kernel << ' ' << format_record(match, first + i, expected.games[i]);
-    ASSERT_EQ(counted.endings, expected.endings) << isa.kernel;
+    for (std::uint64_t i = 0; found != expected && i < count; ++i) {
+      const Game game = game_of(match.rules, expected.buffers(), i);
+      ASSERT_TRUE(game_of(match.rules, found.buffers(), i) == game)
+          << isa.kernel << ' ' << format_record(match, first + i, game);
+    }
+    ASSERT_TRUE(found == expected) << isa.kernel;
+    ASSERT_TRUE(std::ranges::equal(counted.endings(), reference.endings())) << isa.kernel;
   }
 }
 
@@ -44,9 +50,42 @@ TEST(Engines, PlayTheSameGamesUnderEveryPolicy) {
   }
 }
 
+// Half of the trials are all random, and the others go through the pairs of policies.
+void expect_same_games_from_positions(bool gravity) {
+  std::mt19937_64 random(3);
+  for (int trial = 0; trial < 300; ++trial) {
+    Rules rules = random_rules(random);
+    rules.gravity = gravity;
+    const int pair = trial % 2 == 0 ? 0 : trial / 2 % 9;
+    Match match = {rules, Policy(pair / 3), Policy(pair % 3), random()};
+    if (!gravity || random() % 2 == 0) match.from = random_position(rules, random);
+    const int games = cell_count(rules) <= 30 ? (gravity ? 600 : 100) : pair == 0 ? 35 : 2;
+    expect_same_games(match, random() >> (1 + trial % 63), games);
+  }
+}
+
+TEST(Engines, PlayTheSameGamesFromAnyPosition) { expect_same_games_from_positions(false); }
+TEST(Engines, PlayTheSameGamesUnderGravity) { expect_same_games_from_positions(true); }
+
+// A stamp's time is 0 in one cell of 32,768, and then equals that of the position's stones.
+TEST(Engines, AgreeWhereAStampTiesWithThePosition) {
+  const std::vector<Cell> from = {{0, 0}, {2, 0}, {0, 1}, {2, 1}};
+  for (const Rule rule : {Rule::kFreestyle, Rule::kExact}) {
+    int met = 0;
+    for (std::uint64_t game = 0; met < 12; ++game) {
+      if (Dice{0, game}.word(time_draw(2), 0) % kSecondPlayersBit != 0) continue;
+      expect_same_games({.rules = {4, 3, 3, rule}, .from = from}, game, 1);
+      expect_same_games({.rules = {4, 3, 2, rule}, .from = {{0, 1}}}, game, 1);
+      ++met;
+    }
+  }
+}
+
 TEST(Engines, AgreeAtTheLimits) {
   for (const Rules& rules : {Rules{1, 1, 1}, Rules{32, 1, 2}, Rules{1, 32, 2}, Rules{32, 32, 32},
-                             Rules{32, 32, 1, Rule::kExact}, Rules{32, 32, 7, Rule::kExact}}) {
+                             Rules{32, 32, 1, Rule::kExact}, Rules{32, 32, 7, Rule::kExact},
+                             Rules{16, 16, 16, Rule::kExact}, Rules{32, 3, 32, Rule::kExact, true},
+                             Rules{1, 32, 1, Rule::kExact, true}}) {
     expect_same_games({.rules = rules, .seed = UINT64_MAX}, UINT64_MAX - 39, 40);
     expect_same_games({rules, Policy::kBlock, Policy::kGreedy, UINT64_MAX}, UINT64_MAX, 1);
   }
@@ -65,8 +104,8 @@ TEST(Engines, ATieCanUndoAnExactLine) {
   for (std::uint64_t game = 0; game < 100; ++game) {
     const Dice dice = {0, game};
     const bool b_first = comes_before(cells[1], cells[3], dice);
-    EXPECT_EQ(moves_before_win({5, 1, 3, Rule::kExact}, cells, 7, dice), b_first ? 2 : 4);
-    EXPECT_EQ(moves_before_win({5, 1, 3}, cells, 7, dice), b_first ? 2 : 3);
+    EXPECT_EQ(moves_before_win({{5, 1, 3, Rule::kExact}}, cells, 7, dice), b_first ? 2 : 4);
+    EXPECT_EQ(moves_before_win({{5, 1, 3}}, cells, 7, dice), b_first ? 2 : 3);
     ++seen[b_first];
   }
   EXPECT_GT(std::min(seen[0], seen[1]), 30);

@@ -43,7 +43,12 @@ TEST(Random, EveryPickHasAsManyWords) {
 
 TEST(Random, EveryOrderOfADeckIsEquallyLikely) {
   constexpr int kOrders = 120, kEach = 500;
-  for (const auto make_deck : {shuffled_deck, stamped_deck}) {
+  using MakeDeck = Deck (*)(int, const Dice&);
+  const MakeDeck plain = [](int cells, const Dice& dice) { return stamped_deck(cells, dice); };
+  const MakeDeck from_a_position = [](int cells, const Dice& dice) {
+    return stamped_deck(cells + 3, dice, {6, 0, 2});
+  };
+  for (const MakeDeck make_deck : {shuffled_deck, plain, from_a_position}) {
     std::map<Deck, int> counts;
     for (int game = 0; game < kOrders * kEach; ++game) ++counts[make_deck(5, {1, 0U + game})];
     ASSERT_EQ(counts.size(), kOrders);

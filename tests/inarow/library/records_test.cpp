@@ -4,8 +4,11 @@
 #include <sstream>
 
 #include "harness/process.hpp"
+#include "harness/records.hpp"
+#include "inarow/library/random_games.hpp"
 #include "inarow/records/judge.hpp"
 #include "inarow/records/record.hpp"
+#include "inarow/records/writer.hpp"
 
 namespace inarow {
 namespace {
@@ -58,7 +61,8 @@ TEST(Records, RefuseDamagedJson) {
   expect_damaged(" \n", "file is empty");
   expect_damaged("hello", "line 1: 'hello' starts no record");
   expect_damaged(record_with("{", "{") + record_with("]]}", ""), "line 2: the record is damaged");
-  expect_damaged(record_with(":1,", ":2,"), "version 2");
+  expect_damaged(record_with(":1,", ":3,"), "version 3");
+  expect_damaged(record_with(":1,", ":2,"), "gravity");
   expect_damaged(record_with("width\":3", "width\":33"), "width must be from 1 to 32");
   expect_damaged(record_with("width\":3", "width\":4294967299"), "\"width\" must be");
   expect_damaged(record_with("width\":3", "width\":3.0"), "without quotes or a point");
@@ -147,6 +151,25 @@ TEST(Judge, TellsDrawnUnfinishedAndIllegalApart) {
   EXPECT_EQ(judge(rules, {{0, 0}, {0, 0}}).fault, "already taken");
   EXPECT_EQ(judge(rules, {{0, 0}, {1, 0}}).fault, "off the board");
   EXPECT_EQ(judge(rules, {{0, 0}, {0, 1}, {0, 1}}).ply, 3);
+}
+
+TEST(Records, AreWrittenAsByThePlainWriter) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 40; ++trial) {
+    // The first takes more than one stretch.
+    Match match = {.rules = trial == 0 ? Rules{2, 1, 2} : random_rules(random), .seed = random()};
+    match.rules.gravity = trial % 4 == 3;
+    if (trial % 2 == 1) match.from = random_position(match.rules, random);
+    const std::uint64_t games = trial == 0 ? 33'000 : 5;
+    std::string written, expected;
+    const auto append = [&](std::string_view lines) { written += lines; };
+    EXPECT_EQ(record_games(match, games, {.threads = 1 + trial % 3}, append).lengths,
+              selfplay(match, games).lengths);
+    for (std::uint64_t game = 0; game < games; ++game)
+      expected += format_record(match, game, replay(match, game));
+    ASSERT_TRUE(written == expected) << trial;
+    EXPECT_EQ(read(written).back().rules, match.rules);
+  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "harness/process.hpp"
+#include "harness/records.hpp"
 #include "inarow/records/record.hpp"
 
 namespace {

@@ -91,13 +91,13 @@ TEST(Bench, CountsTheNodesOfEachTree) {
 }
 
 TEST(Bench, ThePrunedTreesAreSmallerAndTheSameOnEveryKernel) {
-  const Board board = Board(11).block(0, 0);  // it has no symmetry
+  const Board board(11);
   const auto nodes_of = [&](const std::string& solver, std::string_view isa) {
     return bench(board, {.solvers = {solver}, .isas = {std::string(isa)}, .rounds = {1}})
         .at(0)
         .nodes.value_or(0);
   };
-  const Count whole = nodes_of("first-row", "auto"), solutions = 2680 - 96;
+  const Count whole = nodes_of("first-row", "auto"), solutions = 2680;
   for (const std::string solver : {"vector", "tightest"}) {
     EXPECT_LT(nodes_of(solver, "auto"), whole);
     EXPECT_GT(nodes_of(solver, "auto"), solutions);

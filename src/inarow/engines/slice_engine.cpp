@@ -1,0 +1,297 @@
+// Games under gravity, one per bit of a vector: 512 at once with AVX-512. A plane is such a vector,
+// and answers one question for every game, such as whether the first player has a certain cell. All
+// games take each ply together, and those that have ended drop no stone.
+#include <bit>
+#include <vector>
+
+#include "inarow/engines/engines.hpp"
+#include "inarow/policies/deck.hpp"
+#include "support/simd/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "inarow/engines/slice_engine.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "inarow/engines/dice-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace inarow::HWY_NAMESPACE {
+
+using Plane = WordVector;
+constexpr int kSlicedGames = kLanes * kGamesPerWord;
+
+HWY_INLINE Plane all_games() { return hn::Set(WordTag(), UINT16_MAX); }
+HWY_INLINE Plane no_games() { return hn::Zero(WordTag()); }
+HWY_INLINE bool is_empty(Plane games) { return hn::AllTrue(WordTag(), hn::Eq(games, no_games())); }
+
+// A plane in memory.
+struct alignas(2 * kLanes) Slice {
+  std::uint16_t words[kLanes];
+
+  HWY_INLINE Plane load() const { return hn::Load(WordTag(), words); }
+  HWY_INLINE void store(Plane games) { hn::Store(games, WordTag(), words); }
+  int bit(unsigned game) const { return words[game / kGamesPerWord] >> game % kGamesPerWord & 1; }
+
+  HWY_INLINE int count() const {
+    std::array<std::uint64_t, (kLanes + 3) / 4> pieces{};
+    std::memcpy(pieces.data(), words, sizeof words);
+    int games = 0;
+    for (const std::uint64_t piece : pieces) games += std::popcount(piece);
+    return games;
+  }
+};
+
+// A cell's line in one direction, as far as k cells each way.
+struct Reach {
+  int cell, stride, before, after;
+};
+
+// In the order in which the policies look at them.
+std::vector<Reach> list_reaches(const Rules& rules) {
+  std::vector<Reach> reaches;
+  for (const Direction direction : kDirections) {
+    for (int i = 0; i < cell_count(rules); ++i) {
+      const Cell cell = in_policy_order(rules, direction, i);
+      Reach reach = {index_of(rules, cell), stride_of(rules, direction), 0, 0};
+      while (reach.before < rules.k && is_on_board(rules, step(cell, direction, -reach.before - 1)))
+        ++reach.before;
+      while (reach.after < rules.k && is_on_board(rules, step(cell, direction, reach.after + 1)))
+        ++reach.after;
+      if (reach.before + 1 + reach.after >= rules.k) reaches.push_back(reach);
+    }
+  }
+  return reaches;
+}
+
+// A column's number has kBits bits.
+template <int kBits>
+class SliceEngine {
+ public:
+  SliceEngine(const Match& match, Batch& batch)
+      : dice_(match.seed),
+        match_(match),
+        width_(match.rules.width),
+        cells_(cell_count(match.rules)),
+        stones_(static_cast<int>(match.from.size())),
+        board_(cells_ + 1),
+        history_(cells_),
+        batch_(&batch) {
+    for (const Direction direction : kDirections)
+      windows_[direction] = list_windows(match.rules, direction);
+    if (!is_all_random(match)) reaches_ = list_reaches(match.rules);
+  }
+
+  void play() {
+    batch_->for_each_group(kSlicedGames, [&](std::uint64_t start, int from, int to) HWY_ATTR {
+      const std::uint64_t word = start / kGamesPerWord;
+      lane_ = static_cast<int>(word % kGroup);
+      dice_.seek(word - lane_);
+      set_up(from, to);
+      const int end = play_out();
+      if (batch_->lists_moves())
+        for (int game = from; game < to; ++game) list_moves(start + game, game, end);
+    });
+  }
+
+ private:
+  using Column = std::array<Slice, kBits>;  // each game's, in binary
+  using Stones = std::array<Slice, 2>;      // of each player, on one cell
+
+  struct Ply {
+    Column column;
+    Slice winners;
+  };
+
+  HWY_INLINE Plane taken(int cell) const {
+    return hn::Or(board_[cell][0].load(), board_[cell][1].load());
+  }
+
+  HWY_INLINE void set_up(int from, int to) {
+    std::ranges::fill(board_, Stones());
+    for (int ply = 0; ply < stones_; ++ply)
+      board_[index_of(match_.rules, match_.from[ply])][ply % 2].store(all_games());
+    playing_.store(all_games());
+    for (int game = 0; to - from < kSlicedGames && game < kSlicedGames; ++game)
+      if (game < from || game >= to)
+        playing_.words[game / kGamesPerWord] ^= 1U << game % kGamesPerWord;
+  }
+
+  // Returns the ply after the last.
+  HWY_INLINE int play_out() {
+    int ply = stones_;
+    for (; ply < cells_ && !is_empty(playing_.load()); ++ply) {
+      auto& [column, winners] = history_[ply];
+      column = {};
+      Slice undecided = playing_;
+      force(ply % 2, column, undecided);
+      pick(ply, column, undecided);
+      drop(ply % 2, column);
+      winners = {};
+      if (ply < 2 * match_.rules.k - 2) continue;
+      with_length(match_.rules.k,
+                  [&](auto k) HWY_ATTR { find_winners(ply % 2, k, history_[ply].winners); });
+      batch_->endings()[ply] += winners.count();
+      playing_.store(hn::AndNot(winners.load(), playing_.load()));
+    }
+    batch_->endings()[cells_] += playing_.count();
+    return ply;
+  }
+
+  HWY_INLINE void force(int player, Column& column, Slice& undecided) const {
+    switch (player == 0 ? match_.first : match_.second) {
+      case Policy::kRandom: break;
+      case Policy::kGreedy: take_threats(player, column, undecided); [[fallthrough]];
+      case Policy::kBlock: take_threats(1 - player, column, undecided);
+    }
+  }
+
+  // The games in which a stone on the cell makes a run of at least k: those with j stones before it
+  // and k - 1 - j after, for some j.
+  HWY_INLINE Plane makes_run(const Reach& reach, int player, int k) const {
+    const auto stone = [&](int steps) HWY_ATTR {
+      return board_[reach.cell + steps * reach.stride][player].load();
+    };
+    Plane before = all_games(), found = before;
+    for (int j = 1; j < k; ++j) {
+      before = j <= reach.before ? hn::And(before, stone(-j)) : no_games();
+      found = k - j <= reach.after ? hn::Or(before, hn::And(found, stone(k - j))) : before;
+    }
+    return found;
+  }
+
+  // Gives each undecided game the column of the player's first threat, if it has one.
+  HWY_NOINLINE void take_threats(int player, Column& column, Slice& undecided) const {
+    const int k = match_.rules.k;
+    for (const Reach& reach : reaches_) {
+      Plane games = hn::AndNot(taken(reach.cell), undecided.load());
+      if (reach.cell + width_ < cells_) games = hn::And(games, taken(reach.cell + width_));
+      if (is_empty(games)) continue;
+      games = hn::And(games, makes_run(reach, player, k));
+      switch (match_.rules.rule) {
+        case Rule::kFreestyle: break;
+        case Rule::kExact: games = hn::AndNot(makes_run(reach, player, k + 1), games);
+      }
+      undecided.store(hn::Xor(undecided.load(), games));
+      for (int bit = 0; bit < kBits; ++bit)
+        if (reach.cell % width_ >> bit & 1) column[bit].store(hn::Or(column[bit].load(), games));
+    }
+  }
+
+  // Each game's plane among `planes`, by the first kLevel bits of its number.
+  template <int kLevel>
+  static HWY_INLINE Plane select(const Plane* planes, const Plane* number) {
+    if constexpr (kLevel == 0) {
+      return *planes;
+    } else {
+      const Plane low = select<kLevel - 1>(planes, number),
+                  high = select<kLevel - 1>(planes + (1 << (kLevel - 1)), number);
+      return hn::Or(hn::And(number[kLevel - 1], high), hn::AndNot(number[kLevel - 1], low));
+    }
+  }
+
+  // Draws numbers until each undecided game has one that is an open column.
+  HWY_NOINLINE void pick(int ply, Column& column, const Slice& games) const {
+    Plane open[1 << kBits], picked[kBits], undecided = games.load();
+    for (int i = 0; i < 1 << kBits; ++i) open[i] = i < width_ ? hn::Not(taken(i)) : no_games();
+    for (int bit = 0; bit < kBits; ++bit) picked[bit] = column[bit].load();
+    for (std::uint32_t attempt = 0; !is_empty(undecided); ++attempt) {
+      const auto words = dice_.words<kBits>(column_draw(ply), attempt);
+      Plane number[kBits];
+      for (int bit = 0; bit < kBits; ++bit)
+        number[bit] = words[bit].load(simd::kIsScalar ? lane_ : 0);
+      const Plane decided = hn::And(undecided, select<kBits>(open, number));
+      for (int bit = 0; bit < kBits; ++bit)
+        picked[bit] = hn::Or(picked[bit], hn::And(decided, number[bit]));
+      undecided = hn::Xor(undecided, decided);
+    }
+    for (int bit = 0; bit < kBits; ++bit) column[bit].store(picked[bit]);
+  }
+
+  // The stone rises from the bottom of its column to the first free cell.
+  HWY_NOINLINE void drop(int player, const Column& column) {
+    Stones* const board = board_.data();
+    const int width = width_, cells = cells_;
+    for (int i = 0; i < width; ++i) {
+      Plane rising = playing_.load();
+      for (int bit = 0; bit < kBits; ++bit)
+        rising = i >> bit & 1 ? hn::And(column[bit].load(), rising)
+                              : hn::AndNot(column[bit].load(), rising);
+      for (int cell = cells - width + i; cell >= 0; cell -= width) {
+        const Plane own = board[cell][player].load(), other = board[cell][1 - player].load();
+        board[cell][player].store(hn::Or(own, hn::AndNot(other, rising)));
+        rising = hn::And(rising, hn::Or(own, other));
+      }
+    }
+  }
+
+  template <class Length>
+  HWY_NOINLINE void find_winners(int player, Length k, Slice& winners) const {
+    const Stones* const board = board_.data();
+    const auto stone = [&](std::ptrdiff_t cell) HWY_ATTR { return board[cell][player].load(); };
+    const Rule rule = match_.rules.rule;
+    Plane found = no_games();
+    for (const Direction direction : kDirections) {
+      const std::ptrdiff_t stride = stride_of(match_.rules, direction);
+      for (const auto [start, before, after] : windows_[direction]) {
+        Plane line = hn::Or(stone(before), stone(after));
+        switch (rule) {
+          case Rule::kFreestyle: break;
+          case Rule::kExact: line = hn::AndNot(line, stone(start + (k - 1) * stride));
+        }
+        for (int i = 0; i < k - 1; ++i) line = hn::And(line, stone(start + i * stride));
+        found = hn::Or(found, line);
+      }
+    }
+    winners.store(hn::And(found, playing_.load()));
+  }
+
+  HWY_INLINE void list_moves(std::uint64_t number, int game, int end) {
+    int ending = stones_;
+    while (ending < end && history_[ending].winners.bit(game) == 0) ++ending;
+    const std::span<std::int16_t> moves = batch_->list(number, ending);
+    std::array<int, 1 << kBits> heights{};
+    for (const Cell cell : match_.from) ++heights[cell.column];
+    for (std::size_t ply = stones_; ply < moves.size(); ++ply) {
+      int column = 0;
+      for (int bit = 0; bit < kBits; ++bit) column |= history_[ply].column[bit].bit(game) << bit;
+      moves[ply] = static_cast<std::int16_t>(cells_ - ++heights[column] * width_ + column);
+    }
+  }
+
+  GroupDice dice_;
+  Slice playing_{};
+  const Match& match_;
+  int width_, cells_, stones_;
+  int lane_ = 0;               // of the dice's words, where a vector is narrower than they are
+  std::vector<Stones> board_;  // by cell, and then an empty one for all that are off the board
+  std::vector<Ply> history_;
+  std::array<std::vector<Window>, 4> windows_;  // by direction
+  std::vector<Reach> reaches_;
+  Batch* batch_;
+};
+
+void run_slices(const Match& match, Batch& batch) {
+  switch (column_bits(match.rules.width)) {
+    case 1: return SliceEngine<1>(match, batch).play();
+    case 2: return SliceEngine<2>(match, batch).play();
+    case 3: return SliceEngine<3>(match, batch).play();
+    case 4: return SliceEngine<4>(match, batch).play();
+    default: return SliceEngine<5>(match, batch).play();
+  }
+}
+
+}  // namespace inarow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace inarow {
+
+HWY_EXPORT(run_slices);
+
+void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch) {
+  SUPPORT_DISPATCH(isa, run_slices)(match, batch);
+}
+
+}  // namespace inarow
+#endif

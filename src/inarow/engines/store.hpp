@@ -1,0 +1,33 @@
+// Games with their moves, a stretch at a time.
+#pragma once
+
+#include "inarow/game/geometry.hpp"
+#include "inarow/selfplay.hpp"
+
+namespace inarow {
+
+// Owns what GameBuffers point to.
+struct GameStore {
+  GameStore(const Rules& rules, std::size_t games)
+      : moves(games * cell_count(rules)), lengths(games), results(games) {}
+
+  GameBuffers buffers() { return {moves, lengths, results}; }
+
+  friend bool operator==(const GameStore&, const GameStore&) = default;
+
+  std::vector<std::int16_t> moves, lengths;
+  std::vector<std::int8_t> results;
+};
+
+std::span<const std::int16_t> moves_of(const Rules& rules, const GameBuffers& games,
+                                       std::size_t index);
+Result result_of(const GameBuffers& games, std::size_t index);
+Game game_of(const Rules& rules, const GameBuffers& games, std::size_t index);
+
+// As selfplay(), but it fills a small buffer again and again. `use` gets each filling and its first
+// game's number, in an arena of the run's threads.
+SelfplayResult play_in_stretches(
+    const Match& match, std::uint64_t games, const SelfplayOptions& options,
+    const std::function<void(std::uint64_t first, const GameBuffers&)>& use);
+
+}  // namespace inarow

@@ -1,0 +1,104 @@
+// Records are pasted together from ready pieces, which is many times faster than building JSON
+// values. No text is the user's.
+#include "inarow/records/writer.hpp"
+
+#include <fmt/compile.h>
+
+#include <cstring>
+#include <utility>
+
+#include "inarow/engines/store.hpp"
+#include "inarow/game/settings.hpp"
+#include "support/pipeline.hpp"
+#include "support/threads.hpp"
+
+namespace inarow {
+namespace {
+
+constexpr std::size_t kGamesInPiece = 256;
+
+std::string head_of(const Match& match) {
+  const Rules& rules = match.rules;
+  std::string from;
+  for (const Cell cell : match.from)
+    from += fmt::format("{}[{},{}]", from.empty() ? "" : ",", cell.row, cell.column);
+  const bool is_plain = !rules.gravity && from.empty();
+  return fmt::format(
+      R"({{"version":{},"width":{},"height":{},"k":{},"rule":"{}",{}"first":"{}",)"
+      R"("second":"{}","seed":"{}","game":")",
+      is_plain ? 1 : 2, rules.width, rules.height, rules.k, name_of(rules.rule),
+      is_plain ? "" : fmt::format(R"("gravity":{},"from":[{}],)", rules.gravity, from),
+      name_of(match.first), name_of(match.second), match.seed);
+}
+
+class Formatter {
+ public:
+  explicit Formatter(const Match& match) : head_(head_of(match)), cells_(cell_count(match.rules)) {
+    for (int index = 0; CellText& cell : cells_) {
+      const auto [row, column] = cell_at(match.rules, index++);
+      cell.size = fmt::format_to(cell.text.data(), "[{},{}],", row, column) - cell.text.data();
+    }
+  }
+
+  void append(fmt::memory_buffer& text, std::uint64_t number, Result result,
+              std::span<const std::int16_t> moves) const {
+    constexpr std::size_t kRest = 96;  // the number, the result, and what surrounds them
+    const std::size_t start = text.size();
+    text.resize(start + head_.size() + kRest + sizeof(CellText::text) * moves.size());
+    char* end = std::ranges::copy(head_, text.data() + start).out;
+    end =
+        fmt::format_to(end, FMT_COMPILE(R"({}","result":"{}","cells":[)"), number, name_of(result));
+    const CellText* const cells = cells_.data();
+    for (const std::int16_t move : moves) {
+      const CellText cell = cells[move];
+      std::memcpy(end, cell.text.data(), cell.text.size());
+      end += cell.size;
+    }
+    end = std::ranges::copy(std::string_view("]}\n"), end - 1).out;
+    text.resize(end - text.data());
+  }
+
+ private:
+  struct CellText {
+    std::array<char, 8> text{};  // as long as "[31,31],"
+    std::size_t size = 0;
+  };
+
+  std::string head_;
+  std::vector<CellText> cells_;
+};
+
+}  // namespace
+
+SelfplayResult record_games(const Match& match, std::uint64_t games, const SelfplayOptions& options,
+                            const std::function<void(std::string_view)>& write) {
+  checked(match.rules);
+  check_policies(match);
+  const Formatter formatter(match);
+  using Piece = std::shared_ptr<fmt::memory_buffer>;
+  using Mode = tbb::filter_mode;
+  return play_in_stretches(
+      match, games, options, [&](std::uint64_t first, const GameBuffers& played) {
+        std::size_t next = 0;
+        const auto hand_out = [&](tbb::flow_control& flow) {
+          if (next >= played.lengths.size()) flow.stop();
+          return std::exchange(next, next + kGamesInPiece);
+        };
+        const auto format = [&](std::size_t start) {
+          Piece text = std::make_shared<fmt::memory_buffer>();
+          for (std::size_t i = start; i < std::min(start + kGamesInPiece, played.lengths.size());
+               ++i)
+            formatter.append(*text, first + i, result_of(played, i),
+                             moves_of(match.rules, played, i));
+          return text;
+        };
+        const auto collect = [&](const Piece& text) { write({text->data(), text->size()}); };
+        support::run_pipeline(
+            2 * static_cast<std::size_t>(support::resolve_threads(options.threads)),
+            tbb::make_filter<void, std::size_t>(Mode::serial_in_order, hand_out) &
+                tbb::make_filter<std::size_t, Piece>(Mode::parallel, format) &
+                tbb::make_filter<Piece, void>(Mode::serial_in_order, collect));
+      });
+}
+
+}  // namespace inarow
