@@ -17,6 +17,10 @@ namespace inarow::HWY_NAMESPACE {
 
 using Moves = std::span<const std::int16_t>;
 
+constexpr int kMovesAtOnce = 8;
+
+constexpr Stamp stamp_of(int ply) { return static_cast<Stamp>(ply + ply * kSecondPlayersBit); }
+
 class BatchJudge {
  public:
   BatchJudge(const Rules& rules, const std::string& isa)
@@ -60,10 +64,19 @@ class BatchJudge {
     const std::size_t cells = cells_;
     const int most = static_cast<int>(moves.size());
     int ply = 0;
+    // Reading ahead of the stores spares a CPU the guess whether those change the moves.
+    for (; ply + kMovesAtOnce <= most; ply += kMovesAtOnce) {
+      std::array<std::size_t, kMovesAtOnce> next;
+      for (int i = 0; i < kMovesAtOnce; ++i) next[i] = static_cast<std::uint16_t>(moves[ply + i]);
+      for (int i = 0; i < kMovesAtOnce; ++i) {
+        if (next[i] >= cells) return ply + i;
+        board[next[i]].of_game[game] = stamp_of(ply + i);
+      }
+    }
     for (; ply < most; ++ply) {
       const std::size_t cell = static_cast<std::uint16_t>(moves[ply]);
       if (cell >= cells) break;
-      board[cell].of_game[game] = static_cast<Stamp>(ply + ply * kSecondPlayersBit);
+      board[cell].of_game[game] = stamp_of(ply);
     }
     return ply;
   }

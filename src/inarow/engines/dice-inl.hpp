@@ -31,8 +31,10 @@ class GroupDice {
 
   // Turns to the group that starts with `first_game`, a multiple of kGroup.
   HWY_INLINE void seek(std::uint64_t first_game) {
-    for (int half = 0; half < kHalves; ++half)
-      counters_[half] = half % 2 == 0 ? first_game / kGamesPerBlock + half / 2 : 0;
+    const hn::CappedTag<std::uint64_t, kHalves> d;
+    const auto blocks =
+        hn::Add(hn::Set(d, first_game / kGamesPerBlock), hn::ShiftRight<1>(hn::Iota(d, 0)));
+    hn::Store(blocks, d, counters_);
   }
 
   // The words of kDraws consecutive draws. Several at once hide each other's latency.
@@ -109,7 +111,7 @@ class GroupDice {
   }
 
   alignas(Words) std::uint64_t keys_[kArsRounds + 1][kHalves] = {};  // repeated for each block
-  alignas(Words) std::uint64_t counters_[kHalves] = {};              // their low halves
+  alignas(Words) std::uint64_t counters_[kHalves] = {};              // in their low halves
 };
 
 }  // namespace inarow::HWY_NAMESPACE

@@ -190,10 +190,14 @@ class LaneEngine {
       const int lane = game % StampSorter::kGames;
       if (lane == 0 || game == from) sorter.sort(board_.cells(), dice_, game - lane);
       const std::span<std::int16_t> moves = batch_->list(first_game_ + game, endings.of_game[game]);
-      for (const int start : {stones, stones + 1})
-        for (std::size_t ply = start, place = place_of_move(start, cells, stones);
-             ply < moves.size(); ply += 2)
-          moves[ply] = sorter.cell(place++, lane);
+      const std::size_t even = place_of_move(stones, cells, stones),
+                        odd = place_of_move(stones + 1, cells, stones);
+      const std::span<std::int16_t> own = moves.subspan(stones);
+      for (std::size_t turn = 0; turn < own.size() / 2; ++turn) {
+        own[2 * turn] = sorter.cell(even + turn, lane);
+        own[2 * turn + 1] = sorter.cell(odd + turn, lane);
+      }
+      own[(own.size() - 1) / 2 * 2] = sorter.cell(even + (own.size() - 1) / 2, lane);
     }
   }
 

@@ -25,6 +25,8 @@ HWY_INLINE Plane all_games() { return hn::Set(WordTag(), UINT16_MAX); }
 HWY_INLINE Plane no_games() { return hn::Zero(WordTag()); }
 HWY_INLINE bool is_empty(Plane games) { return hn::AllTrue(WordTag(), hn::Eq(games, no_games())); }
 
+constexpr Rules kConnectFour = {7, 6, 4, Rule::kFreestyle, true};
+
 // A plane in memory.
 struct alignas(2 * kLanes) Slice {
   std::uint16_t words[kLanes];
@@ -126,11 +128,15 @@ class SliceEngine {
       Slice undecided = playing_;
       force(ply % 2, column, undecided);
       pick(ply, column, undecided);
-      drop(ply % 2, column);
+      with_length(match_.rules.height,
+                  [&](auto height) HWY_ATTR { drop(ply % 2, history_[ply].column, height); });
       winners = {};
       if (ply < 2 * match_.rules.k - 2) continue;
-      with_length(match_.rules.k,
-                  [&](auto k) HWY_ATTR { find_winners(ply % 2, k, history_[ply].winners); });
+      if (match_.rules == kConnectFour)
+        find_fours(ply % 2, winners);
+      else
+        with_length(match_.rules.k,
+                    [&](auto k) HWY_ATTR { find_winners(ply % 2, k, history_[ply].winners); });
       batch_->endings()[ply] += winners.count();
       playing_.store(hn::AndNot(winners.load(), playing_.load()));
     }
@@ -209,15 +215,17 @@ class SliceEngine {
   }
 
   // The stone rises from the bottom of its column to the first free cell.
-  HWY_NOINLINE void drop(int player, const Column& column) {
+  template <class Height>
+  HWY_NOINLINE void drop(int player, const Column& column, Height height) {
     Stones* const board = board_.data();
-    const int width = width_, cells = cells_;
+    const std::ptrdiff_t width = width_;
     for (int i = 0; i < width; ++i) {
       Plane rising = playing_.load();
       for (int bit = 0; bit < kBits; ++bit)
         rising = i >> bit & 1 ? hn::And(column[bit].load(), rising)
                               : hn::AndNot(column[bit].load(), rising);
-      for (int cell = cells - width + i; cell >= 0; cell -= width) {
+      for (int row = height - 1; row >= 0; --row) {
+        const std::ptrdiff_t cell = row * width + i;
         const Plane own = board[cell][player].load(), other = board[cell][1 - player].load();
         board[cell][player].store(hn::Or(own, hn::AndNot(other, rising)));
         rising = hn::And(rising, hn::Or(own, other));
@@ -242,6 +250,26 @@ class SliceEngine {
         for (int i = 0; i < k - 1; ++i) line = hn::And(line, stone(start + i * stride));
         found = hn::Or(found, line);
       }
+    }
+    winners.store(hn::And(found, playing_.load()));
+  }
+
+  // The same with every loop unrolled, so that lines share their loads and their halves.
+  HWY_NOINLINE void find_fours(int player, Slice& winners) const {
+    const Stones* const board = board_.data();
+    const auto two = [&](Cell cell, Direction direction) HWY_ATTR {
+      return hn::And(board[index_of(kConnectFour, cell)][player].load(),
+                     board[index_of(kConnectFour, step(cell, direction, 1))][player].load());
+    };
+    Plane found = no_games();
+#pragma GCC unroll 42
+    for (int index = 0; index < kConnectFour.width * kConnectFour.height; ++index) {
+      const Cell cell = cell_at(kConnectFour, index);
+#pragma GCC unroll 4
+      for (const Direction direction : kDirections)
+        if (is_on_board(kConnectFour, step(cell, direction, 3)))
+          found = hn::Or(found,
+                         hn::And(two(cell, direction), two(step(cell, direction, 2), direction)));
     }
     winners.store(hn::And(found, playing_.load()));
   }

@@ -23,14 +23,7 @@ class StampSorter {
   using KeyTag = hn::ScalableTag<std::uint32_t>;
   static constexpr int kGames = static_cast<int>(hn::MaxLanes(KeyTag()));
 
-  // The network is Batcher's merge exchange: Knuth's algorithm 5.2.2M.
-  explicit StampSorter(const std::vector<int>& cells) : cells_(cells), keys_(cells.size()) {
-    const unsigned size = cells.size(), top = std::bit_ceil(size) / 2;
-    for (unsigned p = top; p > 0; p /= 2)
-      for (unsigned q = top, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p)
-        for (unsigned i = 0; i + d < size; ++i)
-          if ((i & p) == r) network_.push_back({keys_[i].of_game, keys_[i + d].of_game});
-  }
+  explicit StampSorter(const std::vector<int>& cells) : cells_(cells), keys_(cells.size()) {}
 
   // The games from `first` on, of the group that the board and the dice are at.
   HWY_NOINLINE void sort(const Words* board, const GroupDice& dice, int first) {
@@ -40,11 +33,7 @@ class StampSorter {
       hn::Store(hn::Or(hn::ShiftLeft<16>(hn::PromoteTo(d, stamps)), hn::Set(d, cell)), d,
                 (keys++)->of_game);
     }
-    for (const auto [low, high] : network_) {
-      const auto a = hn::Load(d, low), b = hn::Load(d, high);
-      hn::Store(hn::Min(a, b), d, low);
-      hn::Store(hn::Max(a, b), d, high);
-    }
+    merge_exchange();
     for (std::size_t place = 1; place < keys_.size(); ++place) {
       const auto difference =
           hn::Xor(hn::Load(d, keys_[place - 1].of_game), hn::Load(d, keys_[place].of_game));
@@ -71,6 +60,24 @@ class StampSorter {
     }
   };
 
+  // Batcher's network, as Knuth's algorithm 5.2.2M. The inner loop takes each i without the bit p.
+  HWY_INLINE void merge_exchange() {
+    const KeyTag tag;
+    Keys* const keys = keys_.data();
+    const std::size_t size = keys_.size(), top = std::bit_ceil(size) / 2;
+    for (std::size_t p = top; p > 0; p /= 2) {
+      for (std::size_t q = top, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
+        Keys* const low = keys + r;
+        Keys* const high = low + d;
+        for (std::size_t i = 0; i + r + d < size; i = (i + p + 1) & ~p) {
+          const auto a = hn::Load(tag, low[i].of_game), b = hn::Load(tag, high[i].of_game);
+          hn::Store(hn::Min(a, b), tag, low[i].of_game);
+          hn::Store(hn::Max(a, b), tag, high[i].of_game);
+        }
+      }
+    }
+  }
+
   // One step of an insertion sort.
   HWY_NOINLINE void settle_ties(std::size_t place, const GroupDice& dice, int first) {
     const auto unpack = [](std::uint32_t key) {
@@ -89,7 +96,6 @@ class StampSorter {
 
   std::vector<int> cells_;
   std::vector<Keys> keys_;
-  std::vector<std::array<std::uint32_t*, 2>> network_;
 };
 
 }  // namespace inarow::HWY_NAMESPACE
