@@ -58,7 +58,7 @@ void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch);
 // Else for `random` against `random`: one game per vector lane.
 void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch);
 
-// Else: games side by side, on bitboards in which vectors find the threats.
+// Else: move by move, on a board that keeps track of threats.
 void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch);
 
 // Whichever of those three suits the match.

@@ -44,22 +44,6 @@ constexpr Cell in_policy_order(const Rules& rules, Direction direction, int i) {
   return direction == kColumn ? Cell{i % rules.height, i / rules.height} : cell_at(rules, i);
 }
 
-// The rows, columns and diagonals of any board up to `side` cells wide and high have numbers below
-// 6 * side.
-constexpr std::ptrdiff_t line_index(Cell cell, Direction direction, std::ptrdiff_t side) {
-  const std::ptrdiff_t row = cell.row, column = cell.column;
-  switch (direction) {
-    case kRow: return row;
-    case kColumn: return side + column;
-    case kFalling: return 3 * side + column - row;
-    default: return 4 * side + column + row;
-  }
-}
-
-constexpr int place_in_line(Cell cell, Direction direction) {
-  return direction == kRow ? cell.column : cell.row;
-}
-
 // Code that depends on a Rule or a Policy does so by a switch without a default, so that a new one
 // does not compile until each has an answer for it. checked() refuses any other value.
 constexpr bool is_winning_run(const Rules& rules, int length) {

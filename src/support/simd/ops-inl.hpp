@@ -46,7 +46,6 @@ class Selection {
 #endif
   }
 
-  HWY_INLINE unsigned bits() const { return bits_; }
   HWY_INLINE std::size_t count() const { return std::popcount(bits_); }
 
   // Writes junk after the selected lanes, up to a whole vector.
