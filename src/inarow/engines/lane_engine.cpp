@@ -67,9 +67,8 @@ class LaneEngine {
       std::ranges::fill(board_.cells()[index_of(match.rules, match.from[ply])].of_game,
                         ply % 2 * kSecondPlayersBit);
     for (int cell = 0; cell < cells_; ++cell) {
-      if (board_.cells()[cell].of_game[0] != kNoStone) continue;
-      choices_[cell] = static_cast<std::uint16_t>(cells_ - stones_ - free_cells_.size());
-      free_cells_.push_back(cell);
+      is_given_[cell] = board_.cells()[cell].of_game[0] != kNoStone;
+      if (!is_given_[cell]) free_cells_.push_back(cell);
     }
   }
 
@@ -78,7 +77,7 @@ class LaneEngine {
     batch_->for_each_group(kGroup, [&](std::uint64_t start, int from, int to) HWY_ATTR {
       first_game_ = start;
       dice_.seek(start);
-      stamp_cells(dice_);
+      stones_ > 0 ? stamp_cells<true>(dice_) : stamp_cells<false>(dice_);
       board_.find_wins(wins_);
       rank_wins();
       const Words endings = find_endings();
@@ -89,10 +88,12 @@ class LaneEngine {
 
  private:
   // stamped_deck(), up to the sorting.
+  template <bool kHasPosition>
   HWY_NOINLINE void stamp_cells(const GroupDice& HWY_RESTRICT dice) {
     constexpr int kCellsAtOnce = 3;
     const WordTag d;
     const int cells = cells_;
+    int left = cells - stones_;
     Words* const board = board_.cells();
     const WordVector player_bit = hn::Set(d, kSecondPlayersBit);
     Words owed;  // to the first player
@@ -103,8 +104,8 @@ class LaneEngine {
       for (int i = 0; i < kCellsAtOnce; ++i) {
         const int cell = first + i;
         if (cell == cells) return;
-        const int choices = choices_[cell];
-        if (choices == 0) continue;
+        if (kHasPosition && is_given_[cell]) continue;
+        const int choices = left--;
         for (int game = 0; game < kGroup; game += kLanes) {
           const auto pick = dice.pick(words[player_draw(i)], game, player_draw(cell), choices);
           const auto is_firsts = hn::Sub(pick, owed.load(game));  // in its top bit
@@ -207,7 +208,7 @@ class LaneEngine {
   const Match& match_;
   int cells_, stones_;
   std::vector<int> free_cells_;
-  std::array<std::uint16_t, kMaxCells> choices_{};  // free cells from each on; 0 for a stone
+  std::array<bool, kMaxCells> is_given_{};
   StampBoard board_;
   Batch* batch_;
   std::uint64_t first_game_ = 0;  // of the group

@@ -23,7 +23,10 @@ class StampSorter {
   using KeyTag = hn::ScalableTag<std::uint32_t>;
   static constexpr int kGames = static_cast<int>(hn::MaxLanes(KeyTag()));
 
-  explicit StampSorter(const std::vector<int>& cells) : cells_(cells), keys_(cells.size()) {}
+  explicit StampSorter(const std::vector<int>& cells)
+      : cells_(cells), keys_(std::bit_ceil(cells.size())) {
+    for (Keys& padding : keys_) std::ranges::fill(padding.of_game, UINT32_MAX);
+  }
 
   // The games from `first` on, of the group that the board and the dice are at.
   HWY_NOINLINE void sort(const Words* board, const GroupDice& dice, int first) {
@@ -33,8 +36,8 @@ class StampSorter {
       hn::Store(hn::Or(hn::ShiftLeft<16>(hn::PromoteTo(d, stamps)), hn::Set(d, cell)), d,
                 (keys++)->of_game);
     }
-    merge_exchange();
-    for (std::size_t place = 1; place < keys_.size(); ++place) {
+    for (std::size_t block = 2; block <= keys_.size(); block *= 2) merge<true>(block);
+    for (std::size_t place = 1; place < cells_.size(); ++place) {
       const auto difference =
           hn::Xor(hn::Load(d, keys_[place - 1].of_game), hn::Load(d, keys_[place].of_game));
       if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Eq(hn::ShiftRight<16>(difference), hn::Zero(d)))))
@@ -60,20 +63,44 @@ class StampSorter {
     }
   };
 
-  // Batcher's network, as Knuth's algorithm 5.2.2M. The inner loop takes each i without the bit p.
-  HWY_INLINE void merge_exchange() {
-    const KeyTag tag;
-    Keys* const keys = keys_.data();
-    const std::size_t size = keys_.size(), top = std::bit_ceil(size) / 2;
-    for (std::size_t p = top; p > 0; p /= 2) {
-      for (std::size_t q = top, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
-        Keys* const low = keys + r;
-        Keys* const high = low + d;
-        for (std::size_t i = 0; i + r + d < size; i = (i + p + 1) & ~p) {
-          const auto a = hn::Load(tag, low[i].of_game), b = hn::Load(tag, high[i].of_game);
-          hn::Store(hn::Min(a, b), tag, low[i].of_game);
-          hn::Store(hn::Max(a, b), tag, high[i].of_game);
+  // Batcher's bitonic merge of each block's two sorted halves. Its first step compares a place with
+  // its mirror image, and each further one with the place half a smaller block away.
+  template <bool kMirrors>
+  void merge(std::size_t block) {
+    if (block == 2) return take_steps<2, kMirrors>(block);
+    if (block == 4) return take_steps<4, kMirrors>(block);
+    take_steps<8, kMirrors>(block);
+    if (block > 8) merge<false>(block / 8);
+  }
+
+  // As many steps as kHeld keys can take among themselves, in registers.
+  template <int kHeld, bool kMirrors>
+  HWY_INLINE void take_steps(std::size_t block) {
+    const KeyTag d;
+    const std::size_t stride = block / kHeld;
+    const Keys* const end = keys_.data() + cells_.size();
+    for (Keys* start = keys_.data(); start < end; start += block) {
+      for (std::size_t offset = 0; offset < stride; ++offset) {
+        const auto place = [&](int i) {
+          return start[i * stride + (kMirrors && 2 * i >= kHeld ? stride - 1 - offset : offset)]
+              .of_game;
+        };
+        hn::Vec<KeyTag> held[kHeld];
+#pragma GCC unroll 8
+        for (int i = 0; i < kHeld; ++i) held[i] = hn::Load(d, place(i));
+#pragma GCC unroll 3
+        for (int half = kHeld / 2; half > 0; half /= 2) {
+#pragma GCC unroll 8
+          for (int i = 0; i < kHeld; ++i) {
+            const int other = kMirrors && 2 * half == kHeld ? kHeld - 1 - i : i ^ half;
+            if (other < i) continue;
+            const auto low = hn::Min(held[i], held[other]);
+            held[other] = hn::Max(held[i], held[other]);
+            held[i] = low;
+          }
         }
+#pragma GCC unroll 8
+        for (int i = 0; i < kHeld; ++i) hn::Store(held[i], d, place(i));
       }
     }
   }

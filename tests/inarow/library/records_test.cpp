@@ -57,6 +57,23 @@ TEST(Records, VersionOneStillOpensAndReplays) {
   }
 }
 
+// A separate implementation of docs/inarow.md gives the same random games.
+TEST(Records, VersionTwoStillOpensAndReplays) {
+  const std::vector<Record> records =
+      read(harness::read_file(harness::fixture("inarow/data/version-2.jsonl")));
+  const std::vector<Match> matches = {
+      {.rules = {7, 6, 4, Rule::kFreestyle, true}, .seed = 7},
+      {{9, 3, 3, Rule::kExact, true}, Policy::kGreedy, Policy::kBlock, 7, {{2, 4}}},
+      {.rules = {6, 5, 4}, .seed = 7, .from = {{2, 2}, {2, 3}, {0, 0}}},
+      {{6, 5, 4}, Policy::kRandom, Policy::kGreedy, 7, {{2, 2}, {2, 3}}}};
+  ASSERT_EQ(records.size(), 2 * matches.size());
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    EXPECT_EQ(records[i].rules, matches[i / 2].rules);
+    EXPECT_EQ(records[i].cells, replay(matches[i / 2], i % 2).cells);
+    EXPECT_EQ(judge(records[i].rules, records[i].cells).result, records[i].stated_result);
+  }
+}
+
 TEST(Records, RefuseDamagedJson) {
   expect_damaged(" \n", "file is empty");
   expect_damaged("hello", "line 1: 'hello' starts no record");
