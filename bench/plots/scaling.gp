@@ -1,7 +1,8 @@
 # Speed against threads, as a multiple of the speed of one thread.
-stats 'data' index 1:last using 1:2 nooutput
-set xrange [STATS_min_x / 1.05 : STATS_max_x * 1.05]
-set yrange [STATS_min_y / 1.05 : (STATS_max_y > STATS_max_x ? STATS_max_y : STATS_max_x) * 1.05]
+stats 'data' index 1:last using 1 name 'X' nooutput
+stats 'data' index 1:last using 2 name 'Y' nooutput
+set xrange [X_min / 1.05 : X_max * 1.05]
+set yrange [Y_min / 1.05 : (Y_max > X_max ? Y_max : X_max) * 1.05]
 set logscale xy 2
 set xlabel 'threads'
 set format y '%gx'

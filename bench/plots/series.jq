@@ -10,26 +10,26 @@ def groups(key): to_entries | group_by(.value | key) | sort_by(.[0].key) | map(m
 
 # Adds a name, with just enough in it to tell the rows of one solver or engine apart.
 def named:
-  map(select(.ok != false) | .name = (.solver // .engine)) | groups([.subject, .name])
-  | map(reduce ("isa", "commit", "cpu", "board_kind") as $key (.;
+  map(select(.ok != false) | .name = (.solver // .engine) + (if .board then " (constrained)" else "" end)) | groups([.subject, .name])
+  | map(reduce ("isa", "commit", "cpu") as $key (.;
       if map(.[$key]) | unique | length > 1 then map(.name += " \(.[$key] // "")") else . end))
   | add // [];
 
 def on_fewest_threads(key): groups(key) | map(min_by(.threads));
-def threads_of: map(.threads // empty) | unique
-  | if . == [1] then "one thread" else "\(map(tostring) | join(" or ")) threads" end;
+def threads_of: map(.threads) | unique
+  | if . == [1] then " with one thread" elif length == 1 and .[0] then " with \(.[0]) threads" else "" end;
 
 def line(x; y): [.[0].name | cell] + (sort_by(x) | map("\(x) \(y)")) | join("\n");
 
 def time:
-  map(select(.n) | .board_kind = (if .board then "with constraints" else null end)) | named
+  map(select(.n)) | named
   | on_fewest_threads([.name, .n])
-  | title("Time to count with \(threads_of)") as $title
+  | title("Time to count\(threads_of)") as $title
   | groups(.name) | map(line(.n; .seconds)) | blocks($title);
 
 # Of each solver or engine, on the largest board that it ran with several numbers of threads.
 def scaling:
-  named | map(select(.threads) | .work = [.n, .width, .height, .k, .first, .second])
+  named | map(select(.threads) | .work = [.n, .width, .height, .k, .board, .rule, .gravity, .position, .first, .second])
   | title("Speed by threads") as $title
   | groups([.subject, .name])
   | map(groups(.work) | map(unique_by(.threads) | select(length > 1)) | max_by(.[0].work) // empty
@@ -47,9 +47,11 @@ def short: if . >= 1e9 then "\(. / 1e8 | round / 10) billion"
 def bars($subject; rate; $what):
   map(select(.subject == $subject)) | named
   | map(.game = "\(.size)\(if .gravity then " with gravity" else "" end), k = \(.k), "
+      + (if .rule == "exact" then "exact, " else "" end)
+      + (if .position then "from \(.position | split(" ") | length) stones, " else "" end)
       + (if .first == .second then .first else "\(.first) against \(.second)" end))
   | on_fewest_threads([.game, .name]) | (map(.game) | unique) as $games
-  | title("\($what) with \(threads_of)\(if $games | length == 1 then ": \($games[0])" else "" end)") as $title
+  | title("\($what)\(threads_of)\(if $games | length == 1 then ": \($games[0])" else "" end)") as $title
   | groups(.game) | map(sort_by(-rate)) | add // []
   | map((if .isa then "inarow " else "" end) as $ours
       | ((if $games | length > 1 then "\(.game): " else "" end) + $ours + .name | cell)

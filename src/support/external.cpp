@@ -66,7 +66,8 @@ std::string read_to_end(int input) {
   return text;
 }
 
-// "14200" and "14,200" hold 14200, and so does "12,14200". "0.14200" and "142001" do not.
+// "14200" and "14,200" hold 14200, and so does "12,14200". "0.14200", "142001" and "14,200,000"
+// do not.
 bool holds_number(std::string_view text, std::string_view digits) {
   std::string grouped;
   for (std::size_t i = 0; i < digits.size(); ++i) {
@@ -78,10 +79,16 @@ bool holds_number(std::string_view text, std::string_view digits) {
            (is_digit(text[next]) ||
             (text[next] == '.' && beyond < text.size() && is_digit(text[beyond])));
   };
+  const auto has_more_groups = [&](std::size_t end) {
+    const std::string_view rest = text.substr(end, 5);
+    return rest.starts_with(',') &&
+           std::ranges::find_if_not(rest.substr(1), is_digit) - rest.begin() == 4;
+  };
   for (const std::string_view form : {digits, std::string_view(grouped)})
     for (std::size_t at = 0; (at = text.find(form, at)) != std::string_view::npos; ++at)
-      if (const std::size_t end = at + form.size();
-          !goes_on(at - 1, at - 2) && !goes_on(end, end + 1))
+      if (const std::size_t end = at + form.size(); !goes_on(at - 1, at - 2) &&
+                                                    !goes_on(end, end + 1) &&
+                                                    !(form == grouped && has_more_groups(end)))
         return true;
   return false;
 }

@@ -52,10 +52,11 @@ std::string fault_of(const std::string& command) {
 }
 
 TEST(External, MustPrintTheWholeNumber) {
-  for (const std::string text :
-       {"14200", "Q(12)=14200.", "14,200 found", "12,14200,0.5", "{n}200", "142001 14200"})
+  for (const std::string text : {"14200", "Q(12)=14200.", "14,200 found", "12,14200,0.5", "{n}200",
+                                 "142001 14200", "14200,125"})
     EXPECT_EQ(fault_of("echo '" + text + "'"), "") << text;
-  for (const std::string text : {"", "142001", "114200", "0.14200", "14200.5", "14 200"})
+  for (const std::string text :
+       {"", "142001", "114200", "0.14200", "14200.5", "14 200", "14,200,000"})
     EXPECT_THAT(fault_of("echo '" + text + "'"), HasSubstr("did not print 14200")) << text;
   EXPECT_EQ(fault_of("yes | head -c 5000000; echo 14200 >&2"), "");
 }

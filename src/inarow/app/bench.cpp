@@ -107,7 +107,7 @@ constexpr std::array<std::string_view, 4> kEngines = {"reference", "fast", "batc
 void add_choice(Command& command, const std::string& option, const std::string& help,
                 std::vector<std::string>& names, const std::vector<std::string_view>& known) {
   const auto read = [&names, option, known](const std::string& text) {
-    names = text == "all" ? std::vector<std::string>(known.begin(), known.end()) : parse_list(text);
+    names = parse_list(text, known);
     for (const std::string& name : names)
       if (std::ranges::count(known, name) == 0)
         refuse("{} takes {}, not {}", option, fmt::join(known, ", "), quote(name));

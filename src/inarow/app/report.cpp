@@ -83,8 +83,9 @@ void print_by_move(const Match& match, std::vector<MoveOutcomes> moves) {
     return share_of(player == 0 ? move.result.first_wins : move.result.second_wins,
                     move.result.games);
   };
-  std::ranges::stable_sort(moves, std::greater(),
-                           [&](const MoveOutcomes& move) { return wins(move).value; });
+  std::ranges::sort(moves, {}, [&](const MoveOutcomes& move) {
+    return std::pair(-wins(move).value, index_of(match.rules, move.cell));
+  });
   std::vector<Label> labels;
   labels.reserve(moves.size());
   for (const MoveOutcomes& move : moves)

@@ -54,6 +54,7 @@ void play_reference(const Match& match, Batch& batch);
 
 // Under gravity: one game per bit of a vector.
 void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch);
+int games_in_slice(const support::Isa& isa);
 
 // Else for `random` against `random`: one game per vector lane.
 void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch);

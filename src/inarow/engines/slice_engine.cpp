@@ -299,6 +299,8 @@ class SliceEngine {
   Batch* batch_;
 };
 
+int sliced_games() { return kSlicedGames; }
+
 void run_slices(const Match& match, Batch& batch) {
   switch (column_bits(match.rules.width)) {
     case 1: return SliceEngine<1>(match, batch).play();
@@ -315,7 +317,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace inarow {
 
+HWY_EXPORT(sliced_games);
 HWY_EXPORT(run_slices);
+
+int games_in_slice(const support::Isa& isa) { return SUPPORT_DISPATCH(isa, sliced_games)(); }
 
 void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch) {
   SUPPORT_DISPATCH(isa, run_slices)(match, batch);

@@ -76,8 +76,8 @@ class ThreatEngine {
     Dealer dealer = {picks_.data(), game, cells_ - 1};
     const std::ptrdiff_t cells = cells_;
     std::ptrdiff_t ply = stones_;
-    if (ply % 2 == 1 && move<1>(ply++, dealer)) return stones_;
-    for (; ply + 1 < cells; ply += 2) {
+    if (ply % 2 == 1 && move<1>(ply, dealer)) return stones_;
+    for (ply += ply % 2; ply + 1 < cells; ply += 2) {
       if (move<0>(ply, dealer)) return static_cast<int>(ply);
       if (move<1>(ply + 1, dealer)) return static_cast<int>(ply + 1);
     }

@@ -56,7 +56,7 @@ BenchRow row_of(const Board& board, const Contestant& entry) {
   if (entry.is_wrong() && entry.external) {
     keys.set("rejected_count", {}).set("known", {});
     row.fault =
-        fmt::format("WRONG COUNT: at N = {}, {} {}", board.size(), solver, entry.total.objection);
+        fmt::format("WRONG RESULT: at N = {}, {} {}", board.size(), solver, entry.total.objection);
   } else if (entry.is_wrong()) {
     row.fault =
         fmt::format("WRONG COUNT: at N = {}, {} ({}, threads: {}) gave {}; run 'nqueens verify'",
@@ -71,7 +71,7 @@ std::vector<Board> boards_of(const Arguments& given) {
   return {given.constraints.board(given.size)};
 }
 
-std::vector<std::string> all_solvers() {
+std::vector<std::string_view> all_solvers() {
   const std::vector<std::string_view> names = solver_names();
   return {names.begin() + 1, names.end()};
 }
@@ -87,9 +87,9 @@ class Field {
         given_.solvers, shared.isas, shared.threads, shared.externals, {shared.repeat, stop}};
     if (options.solvers.empty()) {
       options.solvers = quick_solvers(board, kPatience, stop);
-      std::vector<std::string> slow;
-      for (const std::string& solver : all_solvers())
-        if (std::ranges::count(options.solvers, solver) == 0 && left_out_.insert(solver).second)
+      std::vector<std::string_view> slow;
+      for (const std::string_view solver : all_solvers())
+        if (std::ranges::count(options.solvers, solver) == 0 && left_out_.emplace(solver).second)
           slow.push_back(solver);
       if (!slow.empty() && !stop.stop_requested())
         note("left out as slow from N = {}: {}; --solvers takes any", board.size(),
@@ -150,10 +150,9 @@ void add_bench_command(Program& program) {
   command
       .option("N", "", "The board's size, or a range A..B",
               [given](Text text) { std::tie(given->size, given->last_size) = parse_sizes(text); })
-      .option(
-          "--solvers", "LIST",
-          "Such as bitmask,split, or all (default: those that take only seconds)",
-          [given](Text text) { given->solvers = text == "all" ? all_solvers() : parse_list(text); })
+      .option("--solvers", "LIST",
+              "Such as bitmask,split, or all (default: those that take only seconds)",
+              [given](Text text) { given->solvers = parse_list(text, all_solvers()); })
       .suggest(solver_names())
       .option("--drop-after", "TIME",
               "Leave a solver or program out once a run has taken this long", [given](Text text) {

@@ -62,8 +62,9 @@ void print_json(const ledger::Ledger& records, const StatusReport& report) {
 }
 
 void print_table(std::vector<LedgerStatus> rows) {
-  std::ranges::stable_sort(rows, {}, [](const LedgerStatus& row) {
-    return std::tie(row.method, row.share.range, row.share.shard.count, row.share.shard.index);
+  std::ranges::sort(rows, {}, [](const LedgerStatus& row) {
+    return std::tie(row.method, row.share.range, row.share.shard.count, row.share.shard.index,
+                    row.file);
   });
   using Cells = std::array<std::string, 8>;
   std::vector<Cells> table = {

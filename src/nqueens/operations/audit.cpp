@@ -129,9 +129,11 @@ class Audit {
 
   std::uint64_t choose_seed() const {
     if (options_.seed) return *options_.seed;
-    for (auto run = kept().runs().rbegin(); run != kept().runs().rend(); ++run)
-      if (const auto seed = run->line.number("seed"); seed && run->line.method() == method_)
-        return *seed;
+    std::optional<std::uint64_t> latest;
+    for (const auto& run : kept().runs())
+      if (const auto seed = run.line.number("seed"); seed && run.line.method() == method_)
+        latest = seed;
+    if (latest) return *latest;
     return options_.shard.count > 1 ? 0 : std::random_device()();
   }
 

@@ -35,9 +35,13 @@ std::vector<std::string> parse_isas(const std::string& text) {
 
 }  // namespace
 
-std::vector<std::string> parse_list(std::string_view text) {
+std::vector<std::string> parse_list(std::string_view text,
+                                    const std::vector<std::string_view>& all) {
   std::vector<std::string> items;
-  for (const std::string_view item : split(text, ',')) items.emplace_back(trimmed(item));
+  for (const std::string_view piece : split(text, ','))
+    for (const std::string_view item :
+         trimmed(piece) == "all" && !all.empty() ? all : std::vector{trimmed(piece)})
+      if (std::ranges::count(items, item) == 0) items.emplace_back(item);
   return items;
 }
 

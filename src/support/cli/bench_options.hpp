@@ -7,7 +7,9 @@
 
 namespace nqueens::support::cli {
 
-std::vector<std::string> parse_list(std::string_view text);
+// The items between commas, each once. The word "all" stands for those of `all`, if there are any.
+std::vector<std::string> parse_list(std::string_view text,
+                                    const std::vector<std::string_view>& all = {});
 
 struct BenchArguments {
   std::vector<int> threads = {0};

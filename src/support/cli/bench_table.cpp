@@ -25,7 +25,7 @@ double threads_of(const Json& row) { return row.get("threads").number().value_or
 
 std::string csv_cell(const Json& value) {
   if (const auto number = value.number()) return fmt::format("{:.6g}", *number);
-  const std::string text = value.plain_text();
+  std::string text = value.plain_text();
   if (text.find_first_of(",\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
@@ -42,7 +42,8 @@ std::string table_cell(const Json& value, Style style) {
       return *number < 0.9995 || *number >= 9.995 ? format_duration(*number)
                                                   : fmt::format("{:.2f} s", *number);
     case Style::kPercent: return fmt::format("{:.1f}%", 100 * *number);
-    case Style::kFactor: return fmt::format("{:.2f}x", *number);
+    case Style::kFactor:
+      return *number < 0.1 ? fmt::format("{:.2g}x", *number) : fmt::format("{:.2f}x", *number);
     case Style::kRate: return format_magnitude(*number);
   }
   __builtin_unreachable();
