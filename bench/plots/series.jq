@@ -41,6 +41,7 @@ def scaling:
   | blocks($title);
 
 def short: if . >= 1e9 then "\(. / 1e8 | round / 10) billion"
+  elif . >= 1e8 then "\(. / 1e6 | round) million"
   elif . >= 1e6 then "\(. / 1e5 | round / 10) million"
   elif . >= 1e3 then "\(. / 1e3 | round) thousand" else "\(round)" end;
 
@@ -58,5 +59,5 @@ def bars($subject; rate; $what):
         + " \(rate) \(rate | short | cell) \(if .isa and .engine != "reference" then 1 else 8 end)")
   | [join("\n") | select(. != "")] | blocks($title);
 
-def selfplay: bars("selfplay"; .games_per_second; "Games a second");
+def selfplay: bars("selfplay"; .games_per_second; "Games of self-play a second");
 def detector: bars("detector"; .moves_per_second; "Moves judged a second");
