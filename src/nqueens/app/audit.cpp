@@ -1,5 +1,6 @@
 #include "nqueens/operations/audit.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "nqueens/app/options.hpp"

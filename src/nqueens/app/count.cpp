@@ -1,5 +1,7 @@
 #include "nqueens/operations/count.hpp"
 
+#include <algorithm>
+
 #include "nqueens/app/formats/arguments.hpp"
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "nqueens/core/constraints.hpp"
 
 namespace nqueens::app {

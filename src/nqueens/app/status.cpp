@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "nqueens/app/evidence.hpp"
 #include "nqueens/app/report.hpp"
 

@@ -1,7 +1,9 @@
 #include "nqueens/operations/bench.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <map>
+#include <mutex>
 
 #include "nqueens/known.hpp"
 #include "nqueens/operations/count.hpp"

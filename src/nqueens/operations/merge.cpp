@@ -1,5 +1,6 @@
 #include "nqueens/operations/merge.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "nqueens/operations/solvers.hpp"

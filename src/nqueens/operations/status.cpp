@@ -87,7 +87,7 @@ void Campaign::survey(Reading& reading, std::size_t first_run, const std::vector
   std::vector<bool> is_own;
   for (const ledger::Run& run : std::span(records_.runs()).subspan(first_run)) {
     is_own.push_back(run.line.method() == method && run.line.number("seed") == seed);
-    status.units_done += is_own.back() && run.line.part();
+    status.units_done += reading.is_audit && is_own.back() && run.line.part();
   }
   const auto number = static_cast<std::uint32_t>(readings_.size());
   for (const Entry& entry : entries) {

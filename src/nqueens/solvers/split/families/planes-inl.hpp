@@ -42,6 +42,9 @@ HWY_INLINE void store(Words words, Plane& plane, int vector) {
 
 // A plane in registers.
 struct Bits {
+  // An implicit one would lack the target's attributes, which NEON's vectors need.
+  HWY_INLINE Bits() {}  // NOLINT(modernize-use-equals-default)
+
   Words vectors[kVectorsPerPlane];
 
   HWY_INLINE void store(Plane& plane) const {

@@ -49,7 +49,7 @@ class Picker {
       const std::size_t open = find_open(first, blocks);
       // Their planes are far away in memory, so several blocks are read at once.
       for (std::size_t i = 0; i < open; i += kAtOnce) {
-        std::array<Bits, kAtOnce> spared;
+        Bits spared[kAtOnce];
         for (int k = 0; k < kAtOnce; ++k) spared[k] = load((*open_[i + k])[kPresent]);
         for (int p = 0; p < count_; ++p)
           for (int k = 0; k < kAtOnce; ++k)
