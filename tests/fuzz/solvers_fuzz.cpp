@@ -65,9 +65,10 @@ void fuzz(const std::string& input) {
       if (solver.vectorised || isa.family == "scalar")
         check_plan(*solver.make_plan(board, isa), isa, expected);
     if (input.empty() || input.size() % 2 == 1) continue;
-    const auto tuned = split::make_plan(board, isa, tuning_from(input.back()));
-    check_plan(*tuned, isa, expected);
-    tuned->change_route();
-    check_plan(*tuned, isa, expected);
+    for (const bool replays : {false, true}) {
+      const auto tuned = split::make_plan(board, isa, tuning_from(input.back()));
+      if (replays) tuned->change_route();
+      check_plan(*tuned, isa, expected);
+    }
   }
 }
