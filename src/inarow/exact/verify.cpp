@@ -110,9 +110,10 @@ bool engines_agree_on_samples(const support::Isa& isa, bool gravity) {
     for (const Rule rule : {Rule::kFreestyle, Rule::kExact}) {
       rules.rule = rule;
       for (const KnownOdds& pair : kKnownOdds) {
-        // One rule starts from the empty board, and the other after a move.
-        const std::vector<Cell> from(rule == Rule::kExact ? 1 : 0, {rules.height - 1, 1});
-        if (!engines_agree({rules, pair.first, pair.second, 1, from}, isa)) return false;
+        Match match = {rules, pair.first, pair.second, 1};
+        if (!engines_agree(match, isa)) return false;
+        match.from = {{rules.height - 1, 1}};
+        if (rule == Rule::kExact && !engines_agree(match, isa)) return false;
       }
     }
   }
