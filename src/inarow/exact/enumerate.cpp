@@ -90,12 +90,14 @@ Set first_players_stones(Set occupied, Set colours) {
 class Enumerator {
  public:
   template <class Board>
-  Enumerator(const Board& start, const std::vector<Cell>& cells, int player)
+  Enumerator(const Board& start, const std::vector<Cell>& cells, std::size_t stones)
       : cells_(static_cast<int>(cells.size())),
-        player_(player),
+        player_(static_cast<int>(stones % 2)),
         gravity_(start.rules().gravity),
-        wins_{find_winning_sets(start, cells, player), find_winning_sets(start, cells, 1 - player)},
         subsets_(cells_) {
+    // On the empty board, the same sets win for both players.
+    wins_[0] = find_winning_sets(start, cells, player_);
+    wins_[1] = stones == 0 ? wins_[0] : find_winning_sets(start, cells, 1 - player_);
     for (int i = 0; gravity_ && i < cells_; ++i)
       if (const auto below = std::ranges::find(cells, step(cells[i], kColumn, 1));
           below != cells.end())
@@ -201,7 +203,7 @@ Enumeration enumerate(const Board& empty, const std::vector<Cell>& from) {
   if (cells.size() > kMaxEnumeratedCells)
     support::refuse("enumerate takes up to {} cells that are free, not {}; use selfplay for more",
                     kMaxEnumeratedCells, cells.size());
-  return Enumerator(board, cells, static_cast<int>(from.size() % 2)).run();
+  return Enumerator(board, cells, from.size()).run();
 }
 
 template Enumeration enumerate(const ReferenceBoard&, const std::vector<Cell>&);
