@@ -14,6 +14,7 @@
 #include "support/error.hpp"
 #include "support/lines.hpp"
 #include "support/stopwatch.hpp"
+#include "support/threads.hpp"
 
 namespace nqueens::support {
 namespace {
@@ -100,6 +101,10 @@ std::string last_words(std::string_view output) {
 }
 
 }  // namespace
+
+int External::threads_for(int requested) const {
+  return command.find("{threads}") == std::string::npos ? 0 : resolve_threads(requested);
+}
 
 // A name that starts with a letter or a digit is no formula to a spreadsheet.
 External parse_external(std::string_view text) {

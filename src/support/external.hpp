@@ -13,7 +13,8 @@ struct External {
   std::string name;
   std::string command;  // for the shell
 
-  bool takes_threads() const { return command.find("{threads}") != std::string::npos; }
+  // Those of its row for a request, or 0 if the command has no {threads}.
+  int threads_for(int requested) const;
 };
 
 // From "NAME=COMMAND".

@@ -36,6 +36,18 @@ struct Rounds {
 // of the machine falls on all alike. For the same reason a stop keeps only the whole rounds.
 std::vector<Timing> time_by_turns(std::span<const Trial> trials, const Rounds& rounds);
 
+// The same for entries that each have a `timing` to fill in. Their trial is run(entry, tell).
+template <class Entry, class Run>
+std::vector<Entry> time_each(std::vector<Entry> entries, const Run& run, const Rounds& rounds) {
+  std::vector<Trial> trials;
+  trials.reserve(entries.size());
+  for (Entry& entry : entries)
+    trials.emplace_back([&](const auto& tell) { return run(entry, tell); });
+  const std::vector<Timing> timings = time_by_turns(trials, rounds);
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].timing = timings[i];
+  return entries;
+}
+
 enum class Change { kFaster, kSame, kSlower };
 
 // What a `ratio` of a new time to an old one shows, given the spreads of their runs.

@@ -25,8 +25,6 @@ constexpr std::uint64_t kCostOfNoAes = 16;
 constexpr std::uint64_t kDealtCells = 1 << 20;
 constexpr std::size_t kGamesInTask = 1024;
 
-using Run = std::function<double(Contestant&)>;
-
 std::uint64_t games_for(std::uint64_t cells, const Rules& rules, const BenchOptions& options) {
   int threads = 1;
   for (const int some : options.threads)
@@ -57,17 +55,6 @@ std::vector<Contestant> line_up(const BenchOptions& options, std::uint64_t games
                engine == "reference" ? "scalar" : std::string(support::choose_isa(isa).family),
                support::resolve_threads(threads), games});
   std::erase_if(entries, [but](const Contestant& entry) { return entry.engine == but; });
-  return entries;
-}
-
-std::vector<Contestant> time_all(std::vector<Contestant> entries, const Run& run,
-                                 const support::Rounds& rounds) {
-  std::vector<support::Trial> trials;
-  trials.reserve(entries.size());
-  for (Contestant& entry : entries)
-    trials.emplace_back([&](const auto& /*tell*/) { return run(entry); });
-  const std::vector<support::Timing> timings = support::time_by_turns(trials, rounds);
-  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].timing = timings[i];
   return entries;
 }
 
@@ -194,8 +181,10 @@ std::vector<Contestant> bench_detectors(const Match& match, const BenchOptions& 
   const std::uint64_t games = options.games.value_or(games_for(kJudgedCells, match.rules, options));
   const std::uint64_t tasks = kDealtCells / cell_count(match.rules) / kGamesInTask;
   const DealtGames dealt(match, std::min(games, tasks * kGamesInTask));
-  const auto run = [&](Contestant& entry) { return dealt.run(entry, options.rounds.stop); };
-  return time_all(line_up(options, games, "buffer"), run, options.rounds);
+  const auto run = [&](Contestant& entry, const auto& /*tell*/) {
+    return dealt.run(entry, options.rounds.stop);
+  };
+  return support::time_each(line_up(options, games, "buffer"), run, options.rounds);
 }
 
 std::vector<Contestant> bench_engines(const Match& match, const BenchOptions& options) {
@@ -210,10 +199,10 @@ std::vector<Contestant> bench_engines(const Match& match, const BenchOptions& op
   }
   for (const support::External& external : options.externals)
     for (const int threads : options.threads)
-      enter(entries, {external.name, "",
-                      external.takes_threads() ? support::resolve_threads(threads) : 0, games});
+      enter(entries, {external.name, "", external.threads_for(threads), games});
   EngineContest contest(match, options, few);
-  return time_all(entries, [&](Contestant& entry) { return contest.run(entry); }, options.rounds);
+  const auto run = [&](Contestant& entry, const auto& /*tell*/) { return contest.run(entry); };
+  return support::time_each(entries, run, options.rounds);
 }
 
 }  // namespace inarow

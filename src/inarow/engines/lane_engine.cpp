@@ -36,9 +36,9 @@ struct Rank {
   }
 
   hn::Vec<Tag> win;
-  hn::Vec<Tag>
-      earlier;         // cells with an earlier stamp; all the player's, or more, if it has no line
-  hn::Vec<Tag> equal;  // cells with that very stamp
+  // The cells with an earlier stamp, and those with that very one. If the player has no line, the
+  // former are all of its cells, or more.
+  hn::Vec<Tag> earlier, equal;
 };
 
 // How one player's race to a line ended in each game of a group.

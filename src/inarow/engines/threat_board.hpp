@@ -88,8 +88,8 @@ class ThreatBoard {
   Rules rules_;
   std::array<bool, 2> watched_;
   int length_;  // of a stretch: k, or as much of it as a word takes
-  bool
-      is_certain_;  // a stretch with one gap is a threat. Else the run may be too short or too long
+  // Whether a stretch with one gap is a threat. Else the run may be too short or too long.
+  bool is_certain_;
   std::uint64_t ones_, lift_;
   std::array<std::uint64_t, 2> alarms_;
   std::size_t cells_;

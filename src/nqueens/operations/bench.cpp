@@ -57,8 +57,7 @@ std::vector<Contestant> line_up(const Board& board, const BenchOptions& options)
     if (std::ranges::find(taken, external.name) != taken.end())
       support::refuse("{} names a solver; give the external program another name", external.name);
     for (const int threads : options.threads)
-      enter({{external.name, "", external.takes_threads() ? support::resolve_threads(threads) : 0},
-             external});
+      enter({{external.name, "", external.threads_for(threads)}, external});
   }
   return entries;
 }
@@ -143,18 +142,12 @@ std::vector<std::string> quick_solvers(const Board& board, double patience,
 }
 
 std::vector<Contestant> bench(const Board& board, const BenchOptions& options) {
-  std::vector<Contestant> entries = line_up(board, options);
   Contest contest(board, options);
-  std::vector<support::Trial> trials;
-  trials.reserve(entries.size());
-  for (Contestant& entry : entries)
-    trials.emplace_back([&](const auto& tell) {
-      return entry.external ? contest.run_external(entry, *entry.external)
-                            : contest.run_solver(entry, tell);
-    });
-  const std::vector<support::Timing> timings = support::time_by_turns(trials, options.rounds);
-  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].timing = timings[i];
-  return entries;
+  const auto run = [&](Contestant& entry, const auto& tell) {
+    return entry.external ? contest.run_external(entry, *entry.external)
+                          : contest.run_solver(entry, tell);
+  };
+  return support::time_each(line_up(board, options), run, options.rounds);
 }
 
 }  // namespace nqueens
