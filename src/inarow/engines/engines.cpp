@@ -25,10 +25,12 @@ std::span<std::int16_t> Batch::list(std::uint64_t game, int ending) {
 }
 
 void play_fast(const Match& match, const support::Isa& isa, Batch& batch) {
-  const auto play = match.rules.gravity    ? play_in_slices
-                    : is_all_random(match) ? play_in_lanes
-                                           : play_with_threats;
-  play(match, isa, batch);
+  if (match.rules.gravity)
+    play_in_slices(match, isa, batch);
+  else if (is_all_random(match))
+    play_in_lanes(match, isa, batch);
+  else if (!try_playing_in_rows(match, isa, batch))
+    play_with_threats(match, isa, batch);
 }
 
 }  // namespace inarow

@@ -49,6 +49,14 @@ class Batch {
   std::vector<std::uint64_t> endings_;
 };
 
+// Whether each player's threats can decide a move.
+constexpr std::array<bool, 2> watched_players(const Match& match) {
+  const auto is_watched = [](Policy own, Policy other) {
+    return own == Policy::kGreedy || other != Policy::kRandom;
+  };
+  return {is_watched(match.first, match.second), is_watched(match.second, match.first)};
+}
+
 // Move by move on the reference board.
 void play_reference(const Match& match, Batch& batch);
 
@@ -59,10 +67,13 @@ int games_in_slice(const support::Isa& isa);
 // Else for `random` against `random`: one game per vector lane.
 void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch);
 
+// Else, if the board is small and the vectors are wide: one game per lane, a move at a time.
+bool try_playing_in_rows(const Match& match, const support::Isa& isa, Batch& batch);
+
 // Else: move by move, on a board that keeps track of threats.
 void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch);
 
-// Whichever of those three suits the match.
+// Whichever of those four suits the match.
 void play_fast(const Match& match, const support::Isa& isa, Batch& batch);
 
 }  // namespace inarow

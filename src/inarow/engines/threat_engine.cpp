@@ -33,8 +33,7 @@ class ThreatEngine {
  public:
   explicit ThreatEngine(const Match& match)
       : dice_(match.seed),
-        board_(match.rules, match.from,
-               {is_watched(match.first, match.second), is_watched(match.second, match.first)}),
+        board_(match.rules, match.from, watched_players(match)),
         policies_{match.first, match.second},
         cells_(cell_count(match.rules)),
         stones_(static_cast<int>(match.from.size())),
@@ -56,10 +55,6 @@ class ThreatEngine {
   }
 
  private:
-  static bool is_watched(Policy own, Policy other) {
-    return own == Policy::kGreedy || other != Policy::kRandom;
-  }
-
   void draw_picks(std::uint64_t first_game) {
     dice_.seek(first_game);
     for (int top = 1; top < cells_; ++top) {

@@ -216,6 +216,16 @@ HWY_INLINE hn::Vec<Tag> plus_one_if([[maybe_unused]] Tag tag, hn::Mask<Tag> mask
 #endif
 }
 
+template <class Mask, class Vector>
+HWY_INLINE Vector add_if(Mask mask, Vector sums, Vector terms) {
+  static_assert(sizeof(hn::TFromV<Vector>) == 2);
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+  return {_mm512_mask_add_epi16(sums.raw, mask.raw, sums.raw, terms.raw)};
+#else
+  return hn::Add(sums, hn::IfThenElseZero(mask, terms));
+#endif
+}
+
 // Transposes each square that 128 bits of these vectors make, by perfect shuffles.
 template <class Tag, std::size_t kSide>
 HWY_INLINE void transpose_squares(Tag tag, hn::Vec<Tag> (&rows)[kSide]) {

@@ -50,6 +50,19 @@ TEST(Engines, PlayTheSameGamesUnderEveryPolicy) {
   }
 }
 
+// Enough games that each lane of the row engine starts several, on the boards that it takes.
+TEST(Engines, PlayTheSameGamesWhereLanesStartAnew) {
+  std::mt19937_64 random(4);
+  const auto from = [&](int least, int most) { return least + int(random() % (most - least + 1)); };
+  for (int trial = 0; trial < 48; ++trial) {
+    const int pair = 1 + trial % 8, least = trial < 4 ? 15 : 1, most = trial < 12 ? 15 : 8;
+    const Rules rules = {from(least, most), from(least, most), from(2, trial % 3 == 0 ? most : 5)};
+    Match match = {rules, Policy(pair / 3), Policy(pair % 3), random()};
+    if (trial % 5 >= 3) match.from = random_position(rules, random);
+    expect_same_games(match, random() >> (1 + trial), trial < 12 ? 40 : 100);
+  }
+}
+
 // Half of the trials are all random, and the others go through the pairs of policies.
 void expect_same_games_from_positions(bool gravity) {
   std::mt19937_64 random(3);
