@@ -27,17 +27,22 @@ function(nqueens_precompile target)
   endforeach()
 endfunction()
 
-# Makes TARGET, from the folders that follow, a static library that others will link.
-function(nqueens_library target)
-  add_library(${target} STATIC)
-  nqueens_sources(${target} ${ARGN})
-  nqueens_precompile(${target})
-  # It may go into a shared library, whose users should not meet our internal names.
+# Makes TARGET a library that others will link.
+function(nqueens_publish target)
+  # It is shared or may go into a shared library, whose users should not meet our internal names.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   # A parent project with no build type would leave the kernels a hundred times slower.
   target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3;-DNDEBUG>")
-  target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()
+
+# Makes TARGET, from the folders that follow, a static C++ library that others will link.
+function(nqueens_library target)
+  add_library(${target} STATIC)
+  nqueens_sources(${target} ${ARGN})
+  nqueens_precompile(${target})
+  nqueens_publish(${target})
+  target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()

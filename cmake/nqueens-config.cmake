@@ -1,4 +1,9 @@
-# The libraries are static, so what they use must be linked too. Their headers need none of it.
+include(${CMAKE_CURRENT_LIST_DIR}/nqueens-c-targets.cmake)
+if(nqueens_FIND_COMPONENTS STREQUAL "c")
+  return()
+endif()
+
+# The C++ libraries are static, so what they use must be linked too. Their headers need none of it.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(TBB CONFIG)

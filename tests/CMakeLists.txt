@@ -10,7 +10,7 @@ target_compile_definitions(all_tests PRIVATE PROGRAM_FOLDER="${CMAKE_RUNTIME_OUT
                            TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Test code needs no tuning, and builds twice as fast without it.
 target_compile_options(all_tests PRIVATE -O0)
-target_link_libraries(all_tests PRIVATE nqueens_app inarow nlohmann_json::nlohmann_json
+target_link_libraries(all_tests PRIVATE nqueens_app inarow nqueens::c nlohmann_json::nlohmann_json
                       GTest::gmock GTest::gtest_main)
 add_dependencies(all_tests nqueens_program inarow_program)
 gtest_discover_tests(all_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
@@ -24,10 +24,18 @@ gtest_discover_tests(proofs DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRET
 add_subdirectory(faults)
 add_subdirectory(fuzz)
 
-set(README ${PROJECT_SOURCE_DIR}/README.md)
+if(NQUEENS_BUILD_PYTHON)
+  add_test(NAME Python.Pytest COMMAND ${Python_EXECUTABLE} -B -m pytest -q
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Python.Pytest PROPERTIES COST 30 ENVIRONMENT_MODIFICATION
+    "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endif()
+
+set(PAGE ${PROJECT_SOURCE_DIR}/README.md)
+set(LANGUAGE cpp)
 set(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
-include(${PROJECT_SOURCE_DIR}/cmake/ReadmeExample.cmake)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${README})
+include(${PROJECT_SOURCE_DIR}/cmake/Example.cmake)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PAGE})
 add_executable(readme_example ${OUTPUT})
 nqueens_sources(readme_example)
 target_link_libraries(readme_example PRIVATE nqueens::nqueens nqueens::inarow)

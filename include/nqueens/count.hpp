@@ -1,12 +1,15 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "nqueens/board.hpp"
+#include "nqueens/errors.hpp"
 
 namespace nqueens {
 
@@ -21,6 +24,14 @@ struct Progress {
   std::uint64_t units_total = 0;
 };
 
+/// One of `count` even shares of a count, numbered from 0.
+struct Shard {
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+
+  auto operator<=>(const Shard&) const = default;
+};
+
 struct CountOptions {
   std::string solver = "auto";  ///< or reference, first-row, bitmask, vector, split, tightest
   std::string isa = "auto";     ///< or avx512, avx2, sse4, ssse3, neon, scalar
@@ -29,7 +40,14 @@ struct CountOptions {
   std::stop_token stop = {};    ///< cancels the count
   /// Called as work finishes, from any thread but never from two at once.
   std::function<void(const Progress&)> on_progress = {};
-  int plan = 0;  ///< 2 has `split` reach the count by other sums; 0: the solver's first plan
+  int plan = 0;         ///< 2 has `split` reach the count by other sums; 0: the solver's first plan
+  bool unique = false;  ///< also count up to rotation and reflection; needs an open board
+  bool by_column = false;  ///< also count for each column of the first-row queen; takes no ledger
+  /// A file that keeps finished work. The count resumes from it, with its solver and plan.
+  std::optional<std::string> ledger = {};
+  Shard shard = {};  ///< count only this share; needs a ledger
+  /// Takes a line for the user, from any thread, such as that the file system has no locks.
+  std::function<void(const std::string&)> on_warning = {};
 };
 
 struct CountResult {
@@ -39,10 +57,14 @@ struct CountResult {
   std::string isa;
   int threads = 0;
   double seconds = 0;
+  std::optional<Count> unique = {};   ///< if it was asked for, and there is a count
+  std::vector<Count> by_column = {};  ///< likewise
+  bool share_complete = false;        ///< all that was asked for is done, if only a shard
 };
 
-/// Counts the solutions on a board. Throws std::invalid_argument for options that do not suit the
-/// board or the machine. Any number of counts may run at once.
+/// Counts the solutions on a board, and checks the total. Throws std::invalid_argument for options
+/// that do not suit the board or the machine, or one of errors.hpp. Any number of counts may run at
+/// once.
 CountResult count(const Board& board, const CountOptions& options = {});
 
 }  // namespace nqueens

@@ -7,18 +7,11 @@
 #include <string_view>
 #include <utility>
 
+#include "nqueens/errors.hpp"
+
 namespace nqueens::support {
 
-// Bad arguments are a plain std::invalid_argument. These tell the other kinds of error apart.
-struct BadFile : std::invalid_argument {  // what a file holds
-  using invalid_argument::invalid_argument;
-};
-struct TooLittleMemory : std::invalid_argument {
-  using invalid_argument::invalid_argument;
-};
-struct FileFailure : std::runtime_error {  // it cannot be opened, locked, read or written
-  using runtime_error::runtime_error;
-};
+using nqueens::BadFile, nqueens::FileFailure, nqueens::TooLittleMemory;
 
 // The message is one line that names the cause and the way out. In a library it names no flag.
 template <class Error = std::invalid_argument, class... Args>

@@ -84,4 +84,11 @@ std::string_view first_character(std::string_view text) {
   return text.substr(0, length);
 }
 
+std::ifstream open_to_read(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (file) file.peek();  // a folder opens, and fails only when read
+  if (file.fail()) refuse<FileFailure>("cannot read {}: {}", quote(path), std::strerror(errno));
+  return file;
+}
+
 }  // namespace nqueens::support

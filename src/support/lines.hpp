@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <fstream>
 #include <istream>
 #include <string>
 #include <string_view>
@@ -10,6 +11,9 @@
 #include "support/error.hpp"
 
 namespace nqueens::support {
+
+// Throws FileFailure.
+std::ifstream open_to_read(const std::string& path);
 
 // A place in a file, for messages.
 struct Origin {

@@ -50,14 +50,13 @@ std::uint64_t parse_hex(std::string_view text, std::string_view what) {
 }
 
 double parse_duration(std::string_view text, std::string_view what) {
-  constexpr double kLongest = 10 * 365 * 86400.0;
   const auto [amount, unit] = quantity(text);
   const double scale = unit.empty() || unit == "s" ? 1
                        : unit == "m"               ? 60
                        : unit == "h"               ? 3600
                        : unit == "d"               ? 86400
                                                    : 0;
-  if (amount * scale <= 0 || amount * scale > kLongest)
+  if (amount * scale <= 0 || amount * scale > kLongestDuration)
     refuse("{} must be a time above zero and up to ten years, such as 90s, 30m or 8h, not {}", what,
            quote(text));
   return amount * scale;

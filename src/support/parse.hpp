@@ -8,6 +8,8 @@
 
 namespace nqueens::support {
 
+constexpr double kLongestDuration = 10 * 365 * 86400.0;
+
 constexpr char to_lower(char c) {
   return 'A' <= c && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
 }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "nqueens/operations/audit.hpp"
+#include "nqueens/operations/count.hpp"
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/solvers/split/joins/joins.hpp"
 
@@ -59,7 +60,10 @@ class PlantedFault : public testing::Test {
     return !report.differing.empty();
   }
 
-  static Count total(int n, int plan = 1) { return *count(Board(n), {.plan = plan}).count; }
+  static Count total(int n, int plan = 1) {
+    Executor this_process;
+    return *count_on(this_process, Board(n), {.plan = plan}, solvers()).count;
+  }
 
  private:
   ledger::Ledger ledger_;
@@ -93,6 +97,7 @@ TEST_F(PlantedFault, AWrongWeight) {
   EXPECT_TRUE(is_caught_by(kParts));
   EXPECT_FALSE(is_caught_by(kReplay));
   EXPECT_TRUE(total(14, 1) != total(14, 2));
+  EXPECT_THROW(count(Board(14)), Mismatch);
 }
 
 }  // namespace

@@ -41,7 +41,9 @@ constexpr std::array kFromTheBottomUp = {"support",
                                          "inarow/exact",
                                          "inarow/records",
                                          "inarow/bench",
-                                         "inarow/app"};
+                                         "inarow/app",
+                                         "bindings/c",
+                                         "bindings/python"};
 
 std::ptrdiff_t level_of(const std::string& folder) {
   const auto* const found = std::find(kFromTheBottomUp.begin(), kFromTheBottomUp.end(), folder);
@@ -52,6 +54,12 @@ std::ptrdiff_t level_of(const std::string& folder) {
 bool may_include(const std::string& folder, const fs::path& header) {
   const std::string other = header.parent_path();
   if (header == "nqueens/known.hpp") return level_of(folder) == level_of("nqueens/operations");
+  if (header == "nqueens.h") return folder == "bindings/c";
+  if (header == "nqueens/errors.hpp") return true;
+  if (folder.starts_with("bindings"))
+    return other.starts_with("bindings")
+               ? other == folder
+               : !other.ends_with("/cli") && other.find("/app") == std::string::npos;
   if (!other.starts_with("support") && *header.begin() != *fs::path(folder).begin()) return false;
   if (other == "nqueens" || other == "inarow") return true;  // the public headers
   if (other == "support/cli") return folder == other || folder.find("/app") != std::string::npos;

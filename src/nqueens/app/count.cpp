@@ -25,7 +25,7 @@ struct Arguments {
 // Without N a ledger gives the size, and the constraints too unless there are others.
 Board first_board(const Arguments& arguments) {
   const BoardOptions& constraints = arguments.constraints;
-  const std::optional<std::string>& path = arguments.request.ledger;
+  const std::optional<std::string>& path = arguments.request.options.ledger;
   if (arguments.size || constraints.file || !path) return constraints.board(arguments.size);
   const std::optional<Board> recorded = board_of_ledger(*path);
   if (!recorded)
@@ -38,13 +38,13 @@ Board first_board(const Arguments& arguments) {
 std::vector<Board> boards_of(const Arguments& arguments) {
   const CountRequest& request = arguments.request;
   const bool is_range = arguments.size < arguments.last_size;
-  if (arguments.shard && !request.ledger)
+  if (arguments.shard && !request.options.ledger)
     refuse("--shard needs --ledger FILE, to keep its share for 'merge'");
-  if (request.share.range && !request.ledger)
+  if (request.units && !request.options.ledger)
     refuse("--units needs --ledger FILE, to keep their subtotals");
-  if (is_range && request.ledger) refuse("a ledger needs a single N, not a range");
+  if (is_range && request.options.ledger) refuse("a ledger needs a single N, not a range");
 
-  if (!arguments.json && request.unique + request.by_column + request.profile > 1)
+  if (!arguments.json && request.options.unique + request.options.by_column + request.profile > 1)
     refuse(
         "--unique, --by-column and --profile print different things; give one of them, or add "
         "--json");
@@ -86,8 +86,8 @@ void print_lines(const CountReport& report, const std::string& prefix) {
 }
 
 std::string holdings(const CountRequest& request, const ledger::Coverage& share) {
-  return fmt::format("{} holds {}{}", support::quote(*request.ledger), describe(share),
-                     request.share.is_partial() ? " for " + describe(request.share) : "");
+  return fmt::format("{} holds {}{}", support::quote(*request.options.ledger), describe(share),
+                     request.share().is_partial() ? " for " + describe(request.share()) : "");
 }
 
 void explain(const Board& board, const CountRequest& request, const CountReport& report,
@@ -101,24 +101,24 @@ void explain(const Board& board, const CountRequest& request, const CountReport&
   if (report.total.complete)
     return note("N = {} {}{}", board.size(), how, checks_passed(report.total));
   if (report.outcome == Outcome::kDone && report.share.units == 0)
-    return note("{} is done: it gets none of the {} units", describe(request.share),
+    return note("{} is done: it gets none of the {} units", describe(request.share()),
                 report.ledger->units);
   if (report.outcome == Outcome::kDone)
     return note("{} is done, {}: {} holds its {}; 'nqueens merge' adds up the {}",
-                describe(request.share), how, support::quote(*request.ledger),
+                describe(request.share()), how, support::quote(*request.options.ledger),
                 support::format_quantity(report.share.units, "unit"),
-                request.share.range ? "ledgers" : "shards");
+                request.units ? "ledgers" : "shards");
 
   std::string way_out = "a run with --ledger FILE can be resumed";
-  if (request.by_column || request.profile || plan == 0) way_out = "give it more time";
+  if (request.options.by_column || request.profile || plan == 0) way_out = "give it more time";
   if (report.ledger)
     way_out = holdings(request, report.share) + ", and the same command resumes it";
-  if (request.share.is_partial()) return error("{}: {}", cause, way_out);
+  if (request.share().is_partial()) return error("{}: {}", cause, way_out);
   error("{}: N = {} is not finished, so there is no count; {}", cause, board.size(), way_out);
 }
 
 CountReport count_with_bar(const Board& board, CountRequest request, Executor& executor) {
-  const Share& share = request.share;
+  const Share share = request.share();
   ProgressBar bar(
       fmt::format("N = {}{}", board.size(), share.is_partial() ? ", " + describe(share) : ""),
       "units", ProgressBar::Pace::kUneven);
@@ -135,7 +135,7 @@ CountReport count_with_bar(const Board& board, CountRequest request, Executor& e
     units_before = own.tally.units_done;
     bar.start_from(done);
   };
-  request.on_warning = warn;
+  request.options.on_warning = warn;
   return count_board(board, request, executor);
 }
 
@@ -150,7 +150,7 @@ Exit run(const Arguments& arguments, Executor& executor) {
 
   for (const Board& board : boards) {
     const CountReport report = count_with_bar(board, request, executor);
-    if (request.ledger && !report.ledger) {
+    if (request.options.ledger && !report.ledger) {
       error("{}: the ledger was still being read, and is unchanged", interrupt.cause());
       return Exit::kIncomplete;
     }
@@ -189,18 +189,19 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
       .option("--black-rows", "HEX",
               "Demand a queen on black (row + column even) in exactly these rows",
               [given](Text text) { given->black_rows = support::parse_hex(text, "--black-rows"); })
-      .flag("--unique", "Count up to rotation and reflection", request.unique)
-      .flag("--by-column", "Count for each column of the first-row queen", request.by_column)
+      .flag("--unique", "Count up to rotation and reflection", request.options.unique)
+      .flag("--by-column", "Count for each column of the first-row queen",
+            request.options.by_column)
       .flag("--profile", "Count the nodes at each depth of the plain search tree", request.profile);
   add_memory_option(command, request.options.memory);
   command.text("--ledger", "FILE", "Keep finished work in this file, and resume from it",
-               request.ledger);
+               request.options.ledger);
   add_shard_option(command, given->shard, "Count");
   command.option("--units", "A..B", "Count only the units A to B, from 0; needs --ledger",
-                 [&request](Text text) { request.share.range = parse_units(text); });
+                 [&request](Text text) { request.units = parse_units(text); });
   add_time_limit_option(command, given->time_limit);
   command.action([given, &executor] {
-    given->request.share.shard = given->shard.value_or(Shard{});
+    given->request.options.shard = given->shard.value_or(Shard{});
     return run(*given, executor);
   });
 }

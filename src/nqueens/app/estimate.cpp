@@ -144,7 +144,7 @@ Exit run(const Arguments& given) {
   SamplingOptions sampling = given.sampling;
   sampling.stop = interrupt.token();
   sampling.on_progress = [&](double share, std::size_t draws) { bar->update(share, draws); };
-  const EstimateReport report = estimate(board, given.options, sampling);
+  const EstimateReport report = estimate_count(board, given.options, sampling);
   bar.reset();
   if (report.outcome != Outcome::kDone) {
     error("{}: the sample is not finished, so there is no estimate", interrupt.cause());

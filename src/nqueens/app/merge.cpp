@@ -20,7 +20,7 @@ std::string_view way_to_finish(const Arguments& given) {
 Exit run(const Arguments& given) {
   ledger::Ledger merged;
   for (const std::string& path : given.inputs) read_ledger(path, merged);
-  const Total total = merge(merged, {.output = given.output, .on_warning = warn});
+  const Total total = merge_records(merged, {.output = given.output, .on_warning = warn});
   report_faults(merged);
 
   const std::string& solver = merged.problem().solver;

@@ -1,9 +1,9 @@
 #include "nqueens/app/formats/render.hpp"
-#include "nqueens/app/formats/svg.hpp"
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/placements/inspect.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solutions/gather.hpp"
+#include "nqueens/solutions/svg.hpp"
 
 namespace nqueens::app {
 namespace {
@@ -35,18 +35,16 @@ Exit print_solution(const Puzzle& puzzle, const std::optional<std::vector<int>>&
 
 Exit search(const Arguments& given, const Puzzle& puzzle, Format format,
             const Interrupt& interrupt) {
-  std::optional<std::vector<int>> solution;
-  try {
-    ProgressBar bar(fmt::format("N = {}", puzzle.size), "units");
-    CountOptions options = given.options;
-    options.stop = interrupt.token();
-    options.on_progress = [&](const Progress& now) { bar.update(now.fraction, now.units_done); };
-    solution = find_solution(puzzle.board(), options);
-  } catch (const Stopped&) {
-    error("{}: no solution was found so far, but there may be one", interrupt.cause());
-    return Exit::kIncomplete;
-  }
-  return print_solution(puzzle, solution, format);
+  std::optional<ProgressBar> bar(std::in_place, fmt::format("N = {}", puzzle.size), "turns");
+  double turns = 0;
+  const SolveResult found = search_for_solution(
+      puzzle.board(), {.threads = given.options.threads,
+                       .stop = interrupt.token(),
+                       .on_progress = [&](double share) { bar->update(share, ++turns); }});
+  bar.reset();
+  if (found.complete) return print_solution(puzzle, found.columns, format);
+  error("{}: no solution was found so far, but there may be one", interrupt.cause());
+  return Exit::kIncomplete;
 }
 
 Exit run(const Arguments& given) {

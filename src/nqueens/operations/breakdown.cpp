@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "nqueens/operations/solvers.hpp"
+#include "nqueens/operations/count.hpp"
 #include "nqueens/solvers/rows/prefix_plan.hpp"
 #include "support/error.hpp"
 #include "support/stopwatch.hpp"
@@ -82,7 +82,8 @@ void profile_reference(const Board& board, const CountOptions& options,
 }  // namespace
 
 CountInParts count_by_column(const Board& board, const CountOptions& options) {
-  if (board.size() == 0) return {count(board, options), {}};
+  Executor this_process;
+  if (board.size() == 0) return {count_on(this_process, board, options, solvers()), {}};
   const support::Stopwatch clock;
   const Solver& solver = choose_solver(options.solver, board, solvers(), options.plan);
   CountInParts result{start_result(solver, options), std::vector<Count>(board.size())};
@@ -102,7 +103,7 @@ CountInParts count_by_column(const Board& board, const CountOptions& options) {
 
   for (; columns_done < columns; ++columns_done) {
     const int column = first_queens[columns_done][0], weight = first_queens.weight(columns_done);
-    const CountResult part = count(Board(board).place(0, column), each);
+    const CountResult part = count_on(this_process, Board(board).place(0, column), each, solvers());
     result.total.partial_count += part.partial_count * weight;
     if (!part.count) break;
     result.parts[column] = *part.count;

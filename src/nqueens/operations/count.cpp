@@ -19,7 +19,7 @@ Job job_to_record(const ledger::Ledger& held, const Board& board, const CountReq
   if (request.options.solver != "auto") wanted.solver = request.options.solver;
   if (request.options.plan != 0) wanted.plan_version = request.options.plan;
   held.require(wanted);
-  return job_for(wanted, *request.ledger, request.options, request.solvers);
+  return job_for(wanted, *request.options.ledger, request.options, request.solvers);
 }
 
 std::vector<Unit> units_to_count(const Job& job, const Share& share) {
@@ -35,12 +35,12 @@ std::vector<Unit> units_to_count(const Job& job, const Share& share) {
 void count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
                        CountReport& report) {
   const CountOptions& options = request.options;
-  ledger::Writer writer(*request.ledger, request.on_warning, options.stop);
+  ledger::Writer writer(*options.ledger, options.on_warning, options.stop);
   const ledger::Ledger& held = writer.ledger();
   const Job job = job_to_record(held, board, request);
   report.setting = setting_of(job);
 
-  std::vector<Unit> missing = units_to_count(job, request.share);
+  std::vector<Unit> missing = units_to_count(job, request.share());
   report.share.units = static_cast<Unit>(missing.size());
   ProgressMeter meter(*job.plan, missing);
   const auto credit = [&](const Record& record) {
@@ -60,7 +60,7 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
   const ledger::Writer::Task work = [&](const std::stop_token& stop) {
     report.setting.threads = executor.run(job, missing, keep, stop, meter.advance_sink());
   };
-  auto line = ledger::RunLine::start(ledger::kCounting, job, request.share);
+  auto line = ledger::RunLine::start(ledger::kCounting, job, request.share());
   if (executor.processes() > 1) line.add("ranks", executor.processes());
   if (!held.is_disputed())
     writer.run(ledger::problem_of(job), line, missing.empty() ? nullptr : work, options.stop);
@@ -73,7 +73,7 @@ void count_in_memory(const Board& board, const CountRequest& request, Executor& 
                      CountReport& report) {
   std::optional<CountResult> result;
   std::string contradiction;
-  if (request.by_column) {
+  if (request.options.by_column) {
     auto [total, parts] = count_by_column(board, request.options);
     result = total;
     report.by_column = std::move(parts);
@@ -124,20 +124,20 @@ void check_request(const Board& board, const CountRequest& request) {
   const Solver& solver =
       choose_solver(request.profile ? choose_profile_solver(options.solver) : options.solver, board,
                     request.solvers, options.plan);
-  const auto& [shard, range] = request.share;
-  if (shard.index >= shard.count || (shard.count > 1 && !request.ledger))
+  const auto [shard, range] = request.share();
+  if (shard.index >= shard.count || (shard.count > 1 && !options.ledger))
     refuse("a shard needs a ledger, and an index below the number of shards");
-  if (range && (range->first > range->last || !request.ledger))
+  if (range && (range->first > range->last || !options.ledger))
     refuse("a range of units needs a ledger, and must rise");
-  if (request.unique && request.share.is_partial())
+  if (options.unique && request.share().is_partial())
     refuse("unique solutions need the whole total, not {}; count them on the merged ledger",
            range ? "some units" : "a shard");
-  if (request.unique && !board.is_open())
+  if (options.unique && !board.is_open())
     refuse("unique solutions need an open board, since constraints break its symmetry");
-  if (request.ledger && (request.by_column || request.profile))
+  if (options.ledger && (options.by_column || request.profile))
     refuse("a ledger holds only the total, and no {}",
-           request.by_column ? "counts by column" : "profile");
-  if (request.ledger && solver.plan_version == 0)
+           options.by_column ? "counts by column" : "profile");
+  if (options.ledger && solver.plan_version == 0)
     refuse("the solver {} keeps no ledger; choose another", solver.name);
 }
 
@@ -146,11 +146,11 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
   const support::Stopwatch clock;
   CountReport report;
   try {
-    if (request.ledger)
+    if (request.options.ledger)
       count_into_ledger(board, request, executor, report);
     else
       count_in_memory(board, request, executor, report);
-    if (request.unique && report.total.outcome() == Outcome::kDone)
+    if (request.options.unique && report.total.outcome() == Outcome::kDone)
       count_classes(board, request.options, report);
   } catch (const Stopped&) {
     report.total = judge_total(board, report.total.sum, /*complete=*/false);
@@ -161,7 +161,7 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
     report.symmetric.reset();
     report.by_column = report.profile = std::nullopt;
   }
-  if (report.outcome == Outcome::kIncomplete && request.share.is_partial() && report.ledger &&
+  if (report.outcome == Outcome::kIncomplete && request.share().is_partial() && report.ledger &&
       report.share.is_complete())
     report.outcome = Outcome::kDone;
   report.seconds = clock.seconds();
@@ -190,8 +190,22 @@ CountResult count_on(Executor& executor, const Board& board, const CountOptions&
 }
 
 CountResult count(const Board& board, const CountOptions& options) {
+  const auto resume = [&](const ledger::Ledger&, const ledger::Coverage& own, double done) {
+    if (options.on_progress && done > 0)
+      options.on_progress({done, own.tally.units_done, own.units});
+  };
   Executor this_process;
-  return count_on(this_process, board, options, solvers());
+  const CountReport report =
+      count_board(board, {.options = options, .on_resume = resume}, this_process);
+  return {.count = report.total.accepted(),
+          .partial_count = report.total.sum,
+          .solver = report.setting.solver,
+          .isa = report.setting.isa,
+          .threads = report.setting.threads,
+          .seconds = report.seconds,
+          .unique = report.unique,
+          .by_column = report.by_column.value_or(std::vector<Count>()),
+          .share_complete = report.outcome == Outcome::kDone};
 }
 
 }  // namespace nqueens

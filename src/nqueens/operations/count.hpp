@@ -10,13 +10,13 @@ namespace nqueens {
 
 struct CountRequest {
   CountOptions options = {};  // with a ledger, the solver "auto" and plan 0 are the ledger's
-  bool unique = false, by_column = false, profile = false;
-  std::optional<std::string> ledger = {};
-  Share share = {};  // a partial one needs a ledger
+  bool profile = false;
+  std::optional<UnitRange> units = {};  // needs a ledger
   // Gets what the ledger held, how much of that is of the share, and its part of the share's work.
   std::function<void(const ledger::Ledger&, const ledger::Coverage&, double)> on_resume = {};
-  ledger::Warn on_warning = {};
   SolverTable solvers = nqueens::solvers();
+
+  Share share() const { return {options.shard, units}; }
 };
 
 struct CountReport {
@@ -41,7 +41,7 @@ void check_request(const Board& board, const CountRequest& request);
 
 CountReport count_board(const Board& board, const CountRequest& request, Executor& executor);
 
-// The plain count of the public API, on any executor and table.
+// The bare total, which nothing has checked. The options from `unique` on play no part.
 CountResult count_on(Executor& executor, const Board& board, const CountOptions& options,
                      SolverTable table);
 

@@ -10,7 +10,9 @@
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/run/lottery.hpp"
 #include "nqueens/run/share.hpp"
+#include "support/error.hpp"
 #include "support/machine.hpp"
+#include "support/parse.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"
 
@@ -126,7 +128,7 @@ Sharding shard_for_jobs(const Forecast& forecast, Unit units, int threads, doubl
   }
 }
 
-EstimateReport estimate(const Board& board, CountOptions run, SamplingOptions sampling) {
+EstimateReport estimate_count(const Board& board, CountOptions run, SamplingOptions sampling) {
   const support::Stopwatch clock;
   const std::uint64_t node_memory = run.memory > 0 ? run.memory : UINT64_MAX;
   run.memory = node_memory;
@@ -149,6 +151,24 @@ EstimateReport estimate(const Board& board, CountOptions run, SamplingOptions sa
   }
   report.seconds = clock.seconds();
   return report;
+}
+
+std::optional<Estimate> estimate(const Board& board, double seconds, const CountOptions& options) {
+  if (!(seconds > 0 && seconds <= support::kLongestDuration))
+    support::refuse("a sample takes a time above zero and up to ten years, not {} s", seconds);
+  const auto tell = [&options](double share, std::size_t) {
+    if (options.on_progress) options.on_progress({.fraction = std::min(share, 1.0)});
+  };
+  const EstimateReport report = estimate_count(
+      board, options, {.seconds = seconds, .stop = options.stop, .on_progress = tell});
+  if (report.outcome != Outcome::kDone) return std::nullopt;
+  return Estimate{.core_seconds = report.forecast.core_seconds,
+                  .wall_seconds = report.forecast.wall_seconds,
+                  .count = report.forecast.count,
+                  .memory = report.memory,
+                  .units_total = report.units,
+                  .solver = report.setting.solver,
+                  .threads = report.setting.threads};
 }
 
 }  // namespace nqueens

@@ -60,6 +60,6 @@ struct EstimateReport {
 
 // `run` holds the solver, plan, ISA, threads and memory of the run to project. The sample takes as
 // many of those threads as there are cores, whatever `sampling` says.
-EstimateReport estimate(const Board& board, CountOptions run, SamplingOptions sampling);
+EstimateReport estimate_count(const Board& board, CountOptions run, SamplingOptions sampling);
 
 }  // namespace nqueens

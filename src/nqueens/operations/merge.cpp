@@ -4,10 +4,11 @@
 #include <filesystem>
 
 #include "nqueens/operations/solvers.hpp"
+#include "support/lines.hpp"
 
 namespace nqueens {
 
-Total merge(ledger::Ledger& ledgers, const MergeOptions& options) try {
+Total merge_records(ledger::Ledger& ledgers, const MergeOptions& options) try {
   job_to_read(ledgers.problem(), ledgers.sources().front().name);  // the header must be true
   if (!options.output) return judge_total(ledgers);
 
@@ -25,6 +26,20 @@ Total merge(ledger::Ledger& ledgers, const MergeOptions& options) try {
   return judge_total(ledgers);
 } catch (const Stopped&) {
   return judge_total(ledgers.problem().board, ledgers.tally().sum, /*complete=*/false);
+}
+
+std::optional<Count> merge(const std::vector<std::string>& ledgers,
+                           const MergeOptions& options) try {
+  if (ledgers.empty()) support::refuse("there is no ledger to merge");
+  ledger::Ledger records;
+  for (const std::string& path : ledgers) {
+    poll(options.stop);
+    std::ifstream file = support::open_to_read(path);
+    records.read(file, path, options.stop);
+  }
+  return merge_records(records, options).accepted();
+} catch (const Stopped&) {
+  return std::nullopt;
 }
 
 }  // namespace nqueens

@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "nqueens/ledger/locked_file.hpp"
+#include "nqueens/ledgers.hpp"
 #include "nqueens/operations/audit.hpp"
 #include "nqueens/operations/solvers.hpp"
+#include "support/lines.hpp"
 
 namespace nqueens {
 namespace {
@@ -54,10 +56,10 @@ Shards measure_shards(const Share& share, const ledger::Ledger& records,
 
 }  // namespace
 
-void Campaign::read(std::istream& in, const std::string& name) {
+void Campaign::read(std::istream& in, const std::string& name, const std::stop_token& stop) {
   const std::size_t first_run = records_.runs().size();
   std::vector<Entry> entries;
-  records_.read(in, name, {}, [&entries](const Entry& entry) { entries.push_back(entry); });
+  records_.read(in, name, stop, [&entries](const Entry& entry) { entries.push_back(entry); });
   if (readings_.empty()) {
     const Job job = job_to_read(records_.problem(), name);
     for (const Unit unit : all_units(*job.plan)) costs_.push_back(job.plan->cost(unit));
@@ -149,6 +151,36 @@ StatusReport Campaign::status() const {
     for (Shard shard{0, audit.second}; shard.index < shard.count; ++shard.index)
       if (!present.contains(shard.index)) report.without_ledger[audit.first].push_back({shard});
   return report;
+}
+
+std::optional<Status> status(const std::vector<std::string>& ledgers,
+                             const std::stop_token& stop) try {
+  if (ledgers.empty()) support::refuse("there is no ledger to tell the status of");
+  Campaign campaign;
+  for (const std::string& path : ledgers) {
+    poll(stop);
+    std::ifstream file = support::open_to_read(path);
+    campaign.read(file, path, stop);
+  }
+  const StatusReport report = campaign.status();
+  const ledger::Problem& problem = campaign.records().problem();
+  Status result = {.size = report.total.size,
+                   .count = report.total.objection.empty() ? report.total.accepted() : std::nullopt,
+                   .objection = report.total.objection,
+                   .solver = problem.solver,
+                   .plan = problem.plan_version,
+                   .units_done = report.evidence.counted.units_done,
+                   .units_total = problem.units,
+                   .units_confirmed = report.evidence.confirmed.units_done,
+                   .core_seconds = report.evidence.counted.core_seconds,
+                   .core_seconds_left = report.core_seconds_left,
+                   .ledgers = {}};
+  for (std::size_t i = 0; const LedgerStatus& row : report.ledgers)
+    result.ledgers.push_back({row.file, row.share.shard, row.units_done, row.share_units,
+                              campaign.records().sources()[i++].damaged, row.running});
+  return result;
+} catch (const Stopped&) {
+  return std::nullopt;
 }
 
 }  // namespace nqueens

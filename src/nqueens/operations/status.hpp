@@ -30,7 +30,7 @@ class Campaign {
  public:
   // As Ledger::read. If `name` is a file, it also sees when that was written and whether it still
   // is.
-  void read(std::istream& in, const std::string& name);
+  void read(std::istream& in, const std::string& name, const std::stop_token& stop = {});
 
   const ledger::Ledger& records() const { return records_; }
 

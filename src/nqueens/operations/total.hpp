@@ -41,6 +41,12 @@ struct Total {
   Outcome outcome() const {
     return !objection.empty() ? Outcome::kFailed : complete ? Outcome::kDone : Outcome::kIncomplete;
   }
+
+  // The count, if the sum is whole. Throws Mismatch for an objection.
+  std::optional<Count> accepted() const {
+    if (!objection.empty()) throw Mismatch(objection);
+    return complete ? std::optional(sum) : std::nullopt;
+  }
 };
 
 // A `contradiction` is what else speaks against the sum.

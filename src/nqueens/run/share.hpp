@@ -6,15 +6,9 @@
 #include <vector>
 
 #include "nqueens/core/plan.hpp"
+#include "nqueens/count.hpp"
 
 namespace nqueens {
-
-// One of `count` even shares of a plan.
-struct Shard {
-  std::uint32_t index = 0, count = 1;
-
-  auto operator<=>(const Shard&) const = default;
-};
 
 struct UnitRange {
   Unit first = 0, last = 0;  // both belong to it

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "nqueens/core/stop.hpp"
+#include "support/error.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {
@@ -61,14 +62,31 @@ Gathered gather_solutions(const Board& board, std::size_t enough, const std::sto
   return result;
 }
 
-std::optional<std::vector<int>> find_solution(const Board& board, const CountOptions& options) {
+SolveResult search_for_solution(const Board& board, const SolveOptions& options) try {
+  const auto report = [&options](const Progress& now) {
+    if (options.on_progress) options.on_progress(now.fraction);
+  };
   Gathered found;
-  support::with_threads(support::resolve_threads(options.threads), [&] {
-    found = gather_solutions(board, 1, options.stop, options.on_progress);
-  });
-  if (found.solutions.empty()) return std::nullopt;
+  support::with_threads(support::resolve_threads(options.threads),
+                        [&] { found = gather_solutions(board, 1, options.stop, report); });
+  if (found.solutions.empty()) return {std::nullopt, true};
   const QueenColumns& columns = found.solutions.front();
-  return std::vector<int>(columns.begin(), columns.begin() + board.size());
+  return {std::vector<int>(columns.begin(), columns.begin() + board.size()), true};
+} catch (const Stopped&) {
+  return {};
+}
+
+SolveResult solve(const Board& board, const SolveOptions& options) {
+  return board.is_open() ? solve(Puzzle{board.size()}, options)
+                         : search_for_solution(board, options);
+}
+
+SolveResult solve(const Puzzle& puzzle, const SolveOptions& options) {
+  if (!puzzle.is_open()) return search_for_solution(puzzle.board(), options);
+  if (puzzle.size > kMaxQueens)
+    support::refuse("a board is solved up to N = {}, not {}", kMaxQueens, puzzle.size);
+  support::resolve_threads(options.threads);  // refused alike for every board
+  return {construct_solution(puzzle.size), true};
 }
 
 }  // namespace nqueens

@@ -7,7 +7,9 @@
 #include <stop_token>
 #include <vector>
 
+#include "nqueens/core/puzzle.hpp"
 #include "nqueens/count.hpp"
+#include "nqueens/solutions.hpp"
 #include "nqueens/solvers/tightest/search.hpp"
 
 namespace nqueens {
@@ -22,8 +24,10 @@ struct Gathered {
 Gathered gather_solutions(const Board& board, std::size_t enough, const std::stop_token& stop,
                           const std::function<void(const Progress&)>& on_progress);
 
-// One solution, always the same for a board. Of the options it heeds `threads`, `stop` and
-// `on_progress`. Throws Stopped.
-std::optional<std::vector<int>> find_solution(const Board& board, const CountOptions& options = {});
+// As solve(), and up to kMaxQueens on an open board.
+SolveResult solve(const Puzzle& puzzle, const SolveOptions& options);
+
+// As solve(), but it searches an open board too.
+SolveResult search_for_solution(const Board& board, const SolveOptions& options);
 
 }  // namespace nqueens

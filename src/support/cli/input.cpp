@@ -1,13 +1,11 @@
 #include "support/cli/input.hpp"
 
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "support/cli/interrupt.hpp"
-#include "support/error.hpp"
+#include "support/lines.hpp"
 
 namespace nqueens::support::cli {
 
@@ -15,11 +13,8 @@ void with_input(const std::string& path,
                 const std::function<void(std::istream&, const std::string& name)>& read) {
   const MayBlock reading;
   if (path == "-") return read(std::cin, "standard input");
-  const std::string name = quote(path);
-  std::ifstream file(path, std::ios::binary);
-  if (file) file.peek();  // a folder opens, and fails only when read
-  if (file.fail()) refuse("cannot read {}: {}", name, std::strerror(errno));
-  read(file, name);
+  std::ifstream file = open_to_read(path);
+  read(file, quote(path));
 }
 
 double share_read(std::istream& input, const std::string& path) {

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "nqueens/app/formats/render.hpp"
-#include "nqueens/app/formats/svg.hpp"
 #include "nqueens/solutions.hpp"
+#include "nqueens/solutions/svg.hpp"
 
 namespace nqueens {
 namespace {

@@ -29,7 +29,7 @@ class Disturbance : public LedgerTest {
       if (now.units_done == 30) run(meddling);
     };
     const auto keep = [this](const std::string& text) { warnings.push_back(text); };
-    return count_here(Board(12), "d/q", {.options = {.on_progress = meddle}, .on_warning = keep})
+    return count_here(Board(12), "d/q", {.options = {.on_progress = meddle, .on_warning = keep}})
         .total.sum;
   }
 
@@ -89,12 +89,12 @@ TEST_F(Disturbance, ALackOfLocksIsToldBeforeAnyWork) {
   for (const char* name : {"new", "begun"}) {
     forge("begun", eight_queens(), {8});
     std::vector<std::string> events;
-    const CountOptions options{.solver = "bitmask",
-                               .on_progress = [&](const Progress&) { events.emplace_back(); }};
+    const CountOptions options{
+        .solver = "bitmask",
+        .on_progress = [&](const Progress&) { events.emplace_back(); },
+        .on_warning = [&](const std::string& text) { events.push_back(text); }};
     locks_fail = true;
-    count_here(Board(8), name, {.options = options, .on_warning = [&](const std::string& text) {
-                                  events.push_back(text);
-                                }});
+    count_here(Board(8), name, {options});
     locks_fail = false;
     EXPECT_THAT(events.at(0), HasSubstr("no locks"));
   }

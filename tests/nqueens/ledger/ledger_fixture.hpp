@@ -38,7 +38,7 @@ class LedgerTest : public testing::Test {
   }
 
   CountReport count_here(const Board& board, const std::string& name, CountRequest request) const {
-    request.ledger = folder.path(name);
+    request.options.ledger = folder.path(name);
     Executor this_process;
     return count_board(board, request, this_process);
   }

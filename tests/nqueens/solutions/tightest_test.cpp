@@ -64,7 +64,7 @@ TEST(Tightest, Stops) {
   const Board board = Board(40).place(0, 0);
   EXPECT_THROW(plan_for(board)->count(0, stopped()), Stopped);
   EXPECT_THROW(plan_for(board)->recount(0, stopped()), Stopped);
-  EXPECT_THROW(find_solution(board, {.stop = stopped()}), Stopped);
+  EXPECT_FALSE(solve(board, {.stop = stopped()}).complete);
 }
 
 TEST(Tightest, SuitsLargeAndTightBoardsOnly) {
@@ -81,7 +81,7 @@ TEST(Tightest, SuitsLargeAndTightBoardsOnly) {
 TEST(FindSolution, FindsOneIfAndOnlyIfThereIsOne) {
   for (unsigned seed = 0; seed < 150; ++seed) {
     const Board board = random_board(seed, 1, 10);
-    const auto found = find_solution(board);
+    const auto found = search_for_solution(board, {}).columns;
     ASSERT_EQ(found.has_value(), count_reference(board, {}, {}) > 0) << board;
     ASSERT_TRUE(!found || solves(board, *found)) << board;
   }
@@ -90,9 +90,9 @@ TEST(FindSolution, FindsOneIfAndOnlyIfThereIsOne) {
 TEST(FindSolution, GivesTheSameOnLargeBoardsWithAnyThreads) {
   for (const Board& board : {Board(64).place(63, 0), Board(57).place(3, 3).block(0, 56),
                              planted_board(2, 64, 50), planted_board(3, 40, 15)}) {
-    const auto found = find_solution(board, {.threads = 1});
+    const auto found = search_for_solution(board, {.threads = 1}).columns;
     ASSERT_TRUE(found && solves(board, *found)) << board;
-    EXPECT_EQ(find_solution(board, {.threads = 5}), found);
+    EXPECT_EQ(search_for_solution(board, {.threads = 5}).columns, found);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "nqueens/app/formats/puzzle.hpp"
+#include "nqueens/core/puzzle.hpp"
 
 namespace nqueens {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "nqueens/app/formats/puzzle.hpp"
+#include "nqueens/core/puzzle.hpp"
 
 namespace nqueens {
 

@@ -6,8 +6,6 @@
 
 namespace nqueens {
 
-constexpr int kMaxDrawnSize = 1024;
-
 // Each appends a solution, given as the queens' columns, and ends with a newline.
 void append_board(std::string& text, std::span<const int> columns);    // rows of Q and .
 void append_columns(std::string& text, std::span<const int> columns);  // 1 3 0 2

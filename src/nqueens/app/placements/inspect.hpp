@@ -10,12 +10,11 @@
 #include <string_view>
 #include <vector>
 
-#include "nqueens/app/formats/puzzle.hpp"
+#include "nqueens/core/puzzle.hpp"
 
 namespace nqueens {
 
-// The most queens that `solve` prints and `check` reads, and a line that holds them with ease.
-constexpr int kMaxQueens = 10'000'000;
+// A line of this length holds kMaxQueens with ease.
 constexpr std::size_t kMaxPlacementLineBytes = 128 << 20;
 
 // Why a placement is no solution.

@@ -8,6 +8,9 @@
 
 namespace nqueens {
 
+// The most queens of an open board that is solved or checked, and of one that is drawn.
+constexpr int kMaxQueens = 10'000'000, kMaxDrawnSize = 1024;
+
 // Constraints as the user stated them. A Board keeps only the squares that they leave.
 struct Puzzle {
   int size = 0;

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "nqueens/app/formats/puzzle.hpp"
+#include "nqueens/core/puzzle.hpp"
 
 namespace nqueens {
 

@@ -1,5 +1,5 @@
 // The unit of length is one square. Queens are paths, since a font may lack the chess symbols.
-#include "nqueens/app/formats/svg.hpp"
+#include "nqueens/solutions/svg.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "nqueens/app/formats/puzzle.hpp"
+#include "nqueens/core/puzzle.hpp"
 
 #include <fmt/format.h>
 

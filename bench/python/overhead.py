@@ -1,0 +1,49 @@
+"""What Python adds to the library's time. It needs the package and the two commands.
+
+Each figure is a median of rounds in which the contestants take turns.
+"""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable
+from statistics import median
+
+import nqueens
+from nqueens import inarow
+
+ROUNDS = 21
+GAMES = 10**6
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    result = work()
+    seconds = time.perf_counter() - start
+    del result  # freeing an array is no part of making it
+    return seconds
+
+
+def own_seconds(command: str) -> float:
+    """What a command says that its work took, without starting and ending its process."""
+    row = json.loads(subprocess.check_output([*command.split(), "--json", "-q"]))
+    return float(row["seconds"])
+
+
+def compare(name: str, work: Callable[[], object], command: str) -> None:
+    pairs = [(timed(work), own_seconds(command)) for _ in range(ROUNDS)]
+    ratio = median(ours / theirs for ours, theirs in pairs)
+    print(f"{name}: {median(ours for ours, _ in pairs):.3f} s, {ratio:.2f} times `{command}`")
+
+
+def main() -> None:
+    nqueens.count(8)
+    print(f"count(8): {1e3 * median(timed(lambda: nqueens.count(8)) for _ in range(1000)):.3f} ms")
+    compare("count(18)", lambda: nqueens.count(18), "nqueens count 18")
+    bench = f"inarow bench --engine buffer --size 15 --games {GAMES} --repeat 1 -t"
+    compare("games, 1 thread", lambda: inarow.games(15, GAMES, threads=1), f"{bench} 1")
+    compare("games, 2 threads", lambda: inarow.games(15, GAMES, threads=2), f"{bench} 2")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+/* The C99 interface of nqueens and inarow. Link it with `pkg-config --libs nqueens-c`.
+ *
+ *   nqueens_board board = {.struct_size = sizeof board, .n = 12};
+ *   nqueens_total total;
+ *   if (nqueens_count(&board, NULL, &total) != NQUEENS_OK) puts(nqueens_message());
+ *
+ * Set `struct_size` wherever there is one. It lets a later library tell which fields a program
+ * knows. Any other field that is 0 or NULL takes its default, and so do NULL options.
+ *
+ * Any number of calls may run at once. None keeps a pointer after it returns.
+ */
+#ifndef NQUEENS_H
+#define NQUEENS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum nqueens_code {
+  NQUEENS_OK = 0,
+  NQUEENS_CANCELLED = 1,   /* a callback has ended the call */
+  NQUEENS_NO_SOLUTION = 2, /* from nqueens_solve */
+  NQUEENS_BAD_ARGUMENT = 3,
+  NQUEENS_BAD_FILE = 4,     /* it holds something else, such as the ledger of another board */
+  NQUEENS_FILE_FAILURE = 5, /* it cannot be opened, locked, read or written */
+  NQUEENS_NO_MEMORY = 6,
+  NQUEENS_MISMATCH = 7, /* a check has rejected the total */
+  NQUEENS_FAILURE = 8   /* anything else. A later library may add codes */
+} nqueens_code;
+
+/* One line that explains the code that this thread got last; empty for NQUEENS_OK. It is valid
+ * until the thread's next call that returns a code. */
+const char* nqueens_message(void);
+
+/* Of the library, such as "1.1.0". */
+const char* nqueens_version(void);
+
+/* Counted from 0 at the top left. */
+typedef struct nqueens_square {
+  int row, column;
+} nqueens_square;
+
+typedef struct nqueens_options {
+  size_t struct_size;
+  /* Gets the share of the work that is done, from 0 to 1: at the start, ten times a second, and at
+   * the end. It runs on the calling thread. Unless it returns 0, the call is cancelled. */
+  int (*progress)(double fraction, void* context);
+  void* context;   /* for the callbacks */
+  int threads;     /* default: all that the process may use */
+  const char* isa; /* avx512, avx2, sse4, ssse3, neon or scalar */
+
+  /* For nqueens_count and nqueens_solutions. */
+  const char* solver; /* such as bitmask or tightest */
+  int unique;         /* up to rotation and reflection; needs an open board */
+
+  /* For nqueens_count. */
+  int plan;           /* 2 has the solver split reach the count by other sums */
+  const char* ledger; /* a file that keeps finished work, from which the same call resumes */
+  uint64_t memory;    /* a limit in bytes */
+} nqueens_options;
+
+/* ---- N queens ---- */
+
+typedef struct nqueens_board {
+  size_t struct_size;
+  int n;
+  const nqueens_square* placed; /* each must hold a queen */
+  size_t placed_count;
+  const nqueens_square* blocked; /* none may */
+  size_t blocked_count;
+} nqueens_board;
+
+/* The number high * 2^64 + low. */
+typedef struct nqueens_total {
+  uint64_t high, low;
+} nqueens_total;
+
+#define NQUEENS_TEXT_SIZE 40
+
+/* Writes the decimal digits and a zero byte, and returns `text`. */
+char* nqueens_total_text(nqueens_total total, char text[NQUEENS_TEXT_SIZE]);
+
+/* Counts the solutions. It sets `total` only if it returns NQUEENS_OK. */
+nqueens_code nqueens_count(const nqueens_board* board, const nqueens_options* options,
+                           nqueens_total* total);
+
+/* Takes a solution: the columns of the n queens, top row first. Unless it returns 0, the listing is
+ * cancelled. It runs on any thread, but never at once with itself or `progress`. */
+typedef int (*nqueens_visitor)(const int* columns, int n, void* context);
+
+/* Visits the solutions in lexicographic order, in constant memory. */
+nqueens_code nqueens_solutions(const nqueens_board* board, const nqueens_options* options,
+                               nqueens_visitor visit);
+
+/* Writes one solution to the n `columns`. On an open board n may be up to 10,000,000. */
+nqueens_code nqueens_solve(const nqueens_board* board, const nqueens_options* options,
+                           int* columns);
+
+/* ---- N in a row ---- */
+
+enum { NQUEENS_FREESTYLE = 0, NQUEENS_EXACT = 1 };                  /* rules */
+enum { NQUEENS_RANDOM = 0, NQUEENS_BLOCK = 1, NQUEENS_GREEDY = 2 }; /* policies */
+
+/* A numbered series of games. A game depends on these values and its number alone. */
+typedef struct nqueens_match {
+  size_t struct_size;
+  int width, height; /* up to 32; the height's default is the width */
+  int k;             /* stones in a row to win; default: the longer side, at most 5 */
+  int rule;
+  int gravity;                    /* a stone falls to the lowest free cell of its column */
+  int first, second;              /* the players' policies */
+  const nqueens_square* position; /* every game starts with these moves */
+  size_t position_count;
+  uint64_t seed;
+} nqueens_match;
+
+typedef struct nqueens_outcomes {
+  size_t struct_size;
+  uint64_t games, first_wins, second_wins, draws;
+  uint64_t moves; /* without those of the position */
+} nqueens_outcomes;
+
+/* Plays games 0 to `games` - 1. If it is cancelled, `outcomes` holds the first so many. */
+nqueens_code nqueens_selfplay(const nqueens_match* match, uint64_t games,
+                              const nqueens_options* options, nqueens_outcomes* outcomes);
+
+/* Room for games. */
+typedef struct nqueens_buffers {
+  size_t struct_size;
+  int16_t* moves;   /* width * height for each game: row * width + column, and -1 after the end */
+  int16_t* lengths; /* the number of moves of each game */
+  int8_t* results;  /* 1 if the first player won, -1 if the second did, or 0 */
+} nqueens_buffers;
+
+/* Plays `games` games from the number `start` on, into buffers with room for so many. It is like
+ * nqueens_selfplay in all else, but `outcomes` may be NULL. */
+nqueens_code nqueens_games(const nqueens_match* match, uint64_t start, uint64_t games,
+                           const nqueens_options* options, const nqueens_buffers* buffers,
+                           nqueens_outcomes* outcomes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

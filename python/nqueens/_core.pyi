@@ -1,0 +1,81 @@
+"""The extension, from src/bindings/python/. A dict holds the fields of a dataclass."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+version: str
+max_queens: int
+max_drawn: int
+max_side: int
+
+class Watch:
+    @property
+    def fraction(self) -> float: ...
+    def stop(self) -> None: ...
+    def take_warnings(self) -> list[str]: ...
+
+class Puzzle:
+    def __init__(
+        self, n: int, place: list[tuple[int, int]], block: list[tuple[int, int]], /
+    ) -> None: ...
+
+class CountOptions:
+    solver: str
+    isa: str
+    threads: int
+    memory: int
+    plan: int
+    unique: bool
+    by_column: bool
+    def record(self, ledger: bytes, shard: int, shards: int, /) -> None: ...
+
+class Match:
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        k: int | None,
+        rule: str,
+        gravity: bool,
+        first: str,
+        second: str,
+        seed: int,
+        position: list[tuple[int, int]],
+        /,
+    ) -> None: ...
+
+def available_memory() -> int: ...
+def count(
+    puzzle: Puzzle, options: CountOptions, watch: Watch, /
+) -> tuple[int | None, list[int]]: ...
+def estimate(
+    puzzle: Puzzle, seconds: float, options: CountOptions, watch: Watch, /
+) -> dict[str, Any]: ...
+def fewest_solutions(
+    puzzle: Puzzle, options: CountOptions, room: float, watch: Watch, /
+) -> float: ...
+def fill_solutions(
+    puzzle: Puzzle, options: CountOptions, rows: NDArray[np.int8], watch: Watch, /
+) -> int: ...
+def fill_solution(puzzle: Puzzle, threads: int, columns: NDArray[Any], watch: Watch, /) -> bool: ...
+def draw(columns: list[int], puzzle: Puzzle, /) -> str | None: ...
+def merge(ledgers: list[bytes], output: bytes | None, watch: Watch, /) -> int | None: ...
+def status(
+    ledgers: list[bytes], watch: Watch, /
+) -> tuple[dict[str, Any], list[dict[str, Any]]]: ...
+def selfplay(
+    match: Match, games: int, isa: str, threads: int, watch: Watch, /
+) -> dict[str, Any]: ...
+def fill_games(
+    match: Match,
+    start: int,
+    moves: NDArray[np.int16],
+    lengths: NDArray[np.int16],
+    results: NDArray[np.int8],
+    isa: str,
+    threads: int,
+    watch: Watch,
+    /,
+) -> None: ...

@@ -1,0 +1,67 @@
+"""Runs the extension's work on another thread, so that this one stays free for Ctrl-C and a bar."""
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import TypeVar
+
+from . import _core
+
+Result = TypeVar("Result")
+
+_TICK_SECONDS = 0.1
+
+
+@contextmanager
+def _bar(label: str | None) -> Iterator[Callable[[float], None]]:
+    if label is None:
+        yield lambda _: None
+        return
+    from tqdm.auto import tqdm  # it takes longer to import than most calls do to run
+
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=label, total=1.0, smoothing=0, bar_format=layout) as bar:
+
+        def show(fraction: float) -> None:
+            if bar.n == 0 and fraction < 1:  # what a ledger held says nothing of the pace
+                bar.reset()
+                bar.initial = fraction
+            bar.n = fraction
+            bar.refresh()
+
+        yield show
+
+
+def run(work: Callable[[_core.Watch], Result], label: str | None = None) -> Result:
+    """Returns what the work does. With a label it shows a bar."""
+    watch = _core.Watch()
+    future: Future[Result] = Future()
+
+    def body() -> None:
+        try:
+            future.set_result(work(watch))
+        except BaseException as error:
+            future.set_exception(error)
+
+    with _bar(label) as show:
+        thread = threading.Thread(target=body, name="nqueens")
+        ended = threading.Event()
+        future.add_done_callback(lambda _: ended.set())
+        try:
+            thread.start()
+            while True:
+                has_ended = ended.wait(_TICK_SECONDS)
+                for text in watch.take_warnings():
+                    warnings.warn(text, RuntimeWarning, stacklevel=3)
+                if has_ended:
+                    break
+                show(watch.fraction)
+        finally:
+            watch.stop()
+            if thread.is_alive():
+                thread.join()  # a ledger is then on the disk, and free for the next call
+        result = future.result()
+        show(1.0)
+        return result

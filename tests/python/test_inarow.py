@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nqueens
+from nqueens import inarow
+
+SETTINGS = [
+    ({"size": 15, "seed": 7}, "--size 15 --seed 7"),
+    (
+        {"size": (7, 6), "k": 4, "gravity": True, "second": "block"},
+        "--size 7x6 -k 4 --gravity --second block",
+    ),
+    (
+        {"size": 6, "k": 3, "rule": "exact", "first": "greedy", "position": [(1, 2)]},
+        "--size 6 -k 3 --rule exact --first greedy --from 1,2",
+    ),
+]
+
+
+@pytest.mark.parametrize(("settings", "options"), SETTINGS)
+def test_plays_the_games_of_the_command(command, settings, options):
+    (expected,) = command(f"inarow selfplay {options} --games 300 --record games.jsonl")
+    outcomes = inarow.selfplay(games=300, **settings)
+    for key in ("games", "first_wins", "second_wins", "draws", "moves"):
+        assert getattr(outcomes, key) == int(expected[key])
+
+    batch = inarow.games(games=300, **settings)
+    width = np.atleast_1d(settings["size"])[0]
+    for line, moves, length, result in zip(
+        Path("games.jsonl").read_text().splitlines(),
+        batch.moves,
+        batch.lengths,
+        batch.results,
+        strict=True,
+    ):
+        record = json.loads(line)
+        assert [list(divmod(move, width)) for move in moves[:length]] == record["cells"]
+        assert (moves[length:] == -1).all()
+        assert result == {"first": 1, "second": -1, "draw": 0}[record["result"]]
+    assert tuple(np.bincount(batch.lengths, minlength=len(outcomes.lengths))) == outcomes.lengths
+
+
+def test_batches_fit_together():
+    whole, end = inarow.games(5, 1000), inarow.games(5, 333, start=667)
+    assert np.array_equal(whole.moves[667:], end.moves)
+    assert (end.moves.dtype, end.lengths.dtype, end.results.dtype) == (np.int16, np.int16, np.int8)
+    assert inarow.games(5, 0).moves.shape == (0, 25)
+    assert inarow.games(5, 1, start=2**64 - 1, seed=2**64 - 1).lengths[0] >= 9
+
+
+def test_too_many_games_are_refused_up_front():
+    with pytest.raises(nqueens.TooLittleMemoryError, match="in batches"):
+        inarow.games(15, 10**12)
+
+
+@pytest.mark.parametrize("play", [inarow.selfplay, inarow.games])
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"size": 0}, "size"),
+        ({"size": (3, 33)}, "size"),
+        ({"size": "7x6"}, "size"),
+        ({"games": -1}, "games"),
+        ({"games": 1e6}, "games"),
+        ({"k": 40}, "k must be"),
+        ({"rule": "renju"}, "renju"),
+        ({"first": "clever"}, "unknown policy"),
+        ({"seed": -1}, "seed"),
+        ({"position": [(0, 0), (0, 0)]}, "0,0"),
+        ({"isa": "mmx"}, "instruction set"),
+    ],
+)
+def test_a_bad_argument_is_a_value_error(play, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        play(**{"size": 3, "games": 1, **arguments})

@@ -1,0 +1,97 @@
+import pickle
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import nqueens
+
+
+def is_solution(columns):
+    rows, columns = np.arange(len(columns)), np.asarray(columns)
+    return np.array_equal(np.sort(columns), rows) and all(
+        len(np.unique(diagonals)) == len(rows) for diagonals in (rows + columns, rows - columns)
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        ({}, ""),
+        ({"unique": True}, "--unique"),
+        ({"limit": 5}, "--limit 5"),
+        ({"limit": 1000}, ""),
+        ({"limit": 10**18}, ""),
+        ({"place": [(3, 3)], "block": [(0, 1)], "solver": "tightest"}, "--place 3,3 --block 0,1"),
+    ],
+)
+def test_lists_what_the_command_does(command, arguments, options):
+    expected = [row["columns"] for row in command(f"nqueens list 9 {options}")]
+    assert nqueens.solutions(9, **arguments).tolist() == expected
+
+
+def test_shapes():
+    shapes = [nqueens.solutions(n).shape for n in (0, 1, 3, 8)]
+    assert shapes == [(1, 0), (1, 1), (0, 3), (92, 8)]
+    assert nqueens.solutions(8, limit=0).shape == (0, 8)
+    assert nqueens.solutions(8).dtype == np.int8
+
+
+def test_a_limit_spares_the_count():
+    assert all(map(is_solution, nqueens.solutions(28, limit=2)))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"n": 24},
+        {"n": 64},
+        {"n": 26, "unique": True},
+        {"n": 30, "place": [(0, 0)]},
+        {"n": 40, "limit": 10**15},
+    ],
+)
+def test_too_long_a_list_is_refused_up_front(arguments):
+    with pytest.raises(nqueens.TooLittleMemoryError, match="give a limit"):
+        nqueens.solutions(**arguments)
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"solver": "split"}, {"limit": -1}, {"n": 65}, {"threads": -1}]
+)
+def test_bad_arguments_come_before_the_length(arguments):
+    with pytest.raises(ValueError, match=r"must be|cannot list"):
+        nqueens.solutions(**{"n": 30, **arguments})
+
+
+def test_solves():
+    assert is_solution(nqueens.solve(100_000))
+    found = nqueens.solve(50, place=[(7, 9)], block=[(0, 0)])
+    assert is_solution(found)
+    assert found[7] == 9
+    assert found[0] != 0
+    assert nqueens.solve(3) is None
+    assert nqueens.solve(6, place=[(0, 0)]) is None
+    assert nqueens.solve(0).shape == (0,)
+    for arguments in ({"n": 10**7 + 1}, {"n": 65, "place": [(0, 0)]}):
+        with pytest.raises(ValueError, match="must be"):
+            nqueens.solve(**arguments)
+
+
+def test_a_solution_draws_itself_as_the_command_does():
+    line = "nqueens solve 8 --place 0,0 --block 1,4 --format svg"
+    drawn = nqueens.solve(8, place=[(0, 0)], block=[(1, 4)])._repr_svg_()
+    assert drawn == subprocess.check_output(line.split(), text=True)
+    assert ElementTree.fromstring(drawn).tag.endswith("svg")
+
+
+def test_only_a_solution_draws_itself():
+    found = nqueens.solutions(8, place=[(0, 0)])
+    assert '"#placed"' in found[1]._repr_svg_()
+    assert '"#placed"' not in found[1][::-1]._repr_svg_()
+    assert pickle.loads(pickle.dumps(found[1]))._repr_svg_()
+    for other in (found, found[:, 0], found[0][:5], found[0].astype(float), nqueens.solve(2000)):
+        assert other._repr_svg_() is None
+    assert type(found + 1) is np.ndarray
+    assert isinstance(found.sum(), np.integer)
