@@ -31,7 +31,10 @@ def own_seconds(command: str) -> float:
 
 
 def compare(name: str, work: Callable[[], object], command: str) -> None:
-    pairs = [(timed(work), own_seconds(command)) for _ in range(ROUNDS)]
+    pairs = []
+    for _ in range(ROUNDS):
+        work()  # a virtual machine takes back idle memory, and is slow to return it
+        pairs.append((timed(work), own_seconds(command)))
     ratio = median(ours / theirs for ours, theirs in pairs)
     print(f"{name}: {median(ours for ours, _ in pairs):.3f} s, {ratio:.2f} times `{command}`")
 
@@ -43,6 +46,8 @@ def main() -> None:
     bench = f"inarow bench --engine buffer --size 15 --games {GAMES} --repeat 1 -t"
     compare("games, 1 thread", lambda: inarow.games(15, GAMES, threads=1), f"{bench} 1")
     compare("games, 2 threads", lambda: inarow.games(15, GAMES, threads=2), f"{bench} 2")
+    batch = inarow.games(15, GAMES)
+    compare("with out=", lambda: inarow.games(15, GAMES, threads=1, out=batch), f"{bench} 1")
 
 
 if __name__ == "__main__":

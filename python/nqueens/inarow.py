@@ -86,6 +86,27 @@ def _match(
     )
 
 
+def _room(games: int, cells: int, given: Games | None) -> Games:
+    if given is None:
+        size = games * (2 * cells + 3)
+        _arguments.require_memory(f"{games} games", size, "take them in batches, with `start`")
+        return Games(
+            np.empty((games, cells), np.int16), np.empty(games, np.int16), np.empty(games, np.int8)
+        )
+    # The extension would take any other array as a copy, and fill that.
+    layouts = [((games, cells), np.int16), ((games,), np.int16), ((games,), np.int8)]
+    if not isinstance(given, Games) or not all(
+        isinstance(array, np.ndarray)
+        and (array.shape, array.dtype) == layout
+        and array.flags.carray
+        for array, layout in zip(vars(given).values(), layouts, strict=True)
+    ):
+        raise ValueError(
+            f"out must be like a result for {games} games of {cells} cells, and writable"
+        )
+    return given
+
+
 def selfplay(
     size: int | tuple[int, int],
     games: int,
@@ -133,6 +154,7 @@ def games(
     games: int,
     *,
     start: int = 0,
+    out: Games | None = None,
     k: int | None = None,
     rule: _Rule = "freestyle",
     gravity: bool = False,
@@ -149,20 +171,15 @@ def games(
     >>> games(size=3, games=2).moves.shape
     (2, 9)
 
-    The other arguments are selfplay's.
+    `out` is an earlier result of the same shape to overwrite, which saves taking new memory. The
+    other arguments are selfplay's.
 
     Raises:
         TooLittleMemoryError: The arrays would not fit.
     """
     match = _match(size, k, rule, gravity, first, second, seed, position)
     width, height = _sides(size)
-    rows, cells = _arguments.whole("games", games, most=MAX_UINT64), width * height
-    _arguments.require_memory(
-        f"{rows} games", rows * (2 * cells + 3), "take them in batches, with `start`"
-    )
-    played = Games(
-        np.empty((rows, cells), np.int16), np.empty(rows, np.int16), np.empty(rows, np.int8)
-    )
+    played = _room(_arguments.whole("games", games, most=MAX_UINT64), width * height, out)
     work = partial(
         _core.fill_games,
         match,

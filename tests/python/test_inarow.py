@@ -51,6 +51,22 @@ def test_batches_fit_together():
     assert inarow.games(5, 1, start=2**64 - 1, seed=2**64 - 1).lengths[0] >= 9
 
 
+def test_an_earlier_batch_can_be_overwritten():
+    batch = inarow.games(5, 10)
+    assert inarow.games(5, 10, start=10, out=batch) is batch
+    assert np.array_equal(batch.moves, inarow.games(5, 20).moves[10:])
+    moves, lengths, results = vars(batch).values()
+    for wrong in (
+        moves.astype(int),
+        moves[::-1],
+        moves[:9],
+        np.broadcast_to(moves, moves.shape),
+        None,
+    ):
+        with pytest.raises(ValueError, match="out must be"):
+            inarow.games(5, 10, out=inarow.Games(wrong, lengths, results))
+
+
 def test_too_many_games_are_refused_up_front():
     with pytest.raises(nqueens.TooLittleMemoryError, match="in batches"):
         inarow.games(15, 10**12)
