@@ -12,6 +12,9 @@ from . import _core
 Result = TypeVar("Result")
 
 _TICK_SECONDS = 0.1
+# Stopped work saves and frees its ledger well within this. Only the making of the largest plans
+# takes longer, and is left to end by itself.
+_PATIENCE_SECONDS = 0.8
 
 
 @contextmanager
@@ -61,7 +64,7 @@ def run(work: Callable[[_core.Watch], Result], label: str | None = None) -> Resu
         finally:
             watch.stop()
             if thread.is_alive():
-                thread.join()  # a ledger is then on the disk, and free for the next call
+                thread.join(_PATIENCE_SECONDS)
         result = future.result()
         show(1.0)
         return result
