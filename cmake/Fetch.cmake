@@ -9,8 +9,8 @@ set(release_of_fmt fmtlib/fmt 11.2.0
     bc23066d87ab3168f27cef3e97d545fa63314f5c79df5ea444d41d56f962c6af)
 set(release_of_nlohmann_json nlohmann/json v3.11.3
     0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406)
-set(release_of_CLI11 CLIUtils/CLI11 v2.5.0
-    17e02b4cddc2fa348e5dbdbb582c59a3486fa2b2433e70a0c3bacb871334fd55)
+set(release_of_CLI11 CLIUtils/CLI11 v2.4.2 # later ones reflow the examples in the help
+    f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
 
 set(NQUEENS_MIRROR https://github.com CACHE STRING "Where NQUEENS_FETCH downloads from")
 
