@@ -6,10 +6,6 @@ file(MAKE_DIRECTORY ${generated})
 
 set_target_properties(nqueens_support PROPERTIES EXPORT_NAME support)
 install(TARGETS nqueens inarow nqueens_support EXPORT nqueens-targets)
-# There is no link libnqueens.so: -lnqueens would take it for the static library of C++.
-install(TARGETS nqueens_c EXPORT nqueens-c-targets LIBRARY NAMELINK_SKIP)
-file(CREATE_LINK libnqueens.so.1 ${generated}/libnqueens-c.so SYMBOLIC)
-install(FILES ${generated}/libnqueens-c.so TYPE LIB)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs results TYPE DOC)
@@ -17,11 +13,24 @@ install(PROGRAMS scripts/slurm/submit scripts/slurm/shard.sbatch scripts/slurm/m
         DESTINATION ${CMAKE_INSTALL_DATADIR}/nqueens/scripts/slurm)
 
 install(EXPORT nqueens-targets NAMESPACE nqueens:: DESTINATION ${package_folder})
-install(EXPORT nqueens-c-targets NAMESPACE nqueens:: DESTINATION ${package_folder})
 write_basic_package_version_file(${generated}/nqueens-config-version.cmake
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/nqueens-config.cmake ${generated}/nqueens-config-version.cmake
         DESTINATION ${package_folder})
+
+# The pkg-config files.
+set(libraries nqueens inarow)
+set(templates library library)
+
+if(NQUEENS_BUILD_C)
+  # There is no link libnqueens.so: -lnqueens would take it for the static library of C++.
+  install(TARGETS nqueens_c EXPORT nqueens-c-targets LIBRARY NAMELINK_SKIP)
+  file(CREATE_LINK libnqueens.so.1 ${generated}/libnqueens-c.so SYMBOLIC)
+  install(FILES ${generated}/libnqueens-c.so TYPE LIB)
+  install(EXPORT nqueens-c-targets NAMESPACE nqueens:: DESTINATION ${package_folder})
+  list(APPEND libraries nqueens-c)
+  list(APPEND templates c-library)
+endif()
 
 # `cmake --install --prefix` and cpack choose the prefix late, so this runs at the installation.
 # Debian's zsh reads vendor-completions under /usr. Everywhere else the folder is site-functions.
@@ -43,8 +52,6 @@ endif()
 # An absolute folder replaces what it is appended to.
 cmake_path(APPEND pc_libdir [[${prefix}]] ${CMAKE_INSTALL_LIBDIR})
 cmake_path(APPEND pc_includedir [[${prefix}]] ${CMAKE_INSTALL_INCLUDEDIR})
-set(libraries nqueens inarow nqueens-c)
-set(templates library library c-library)
 foreach(library template IN ZIP_LISTS libraries templates)
   set(pc ${generated}/${library}.pc)
   configure_file(cmake/${template}.pc.in ${pc}.in @ONLY)

@@ -1,5 +1,9 @@
-include(${CMAKE_CURRENT_LIST_DIR}/nqueens-c-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/nqueens-c-targets.cmake OPTIONAL)
 if(nqueens_FIND_COMPONENTS STREQUAL "c")
+  if(NOT TARGET nqueens::c)
+    set(nqueens_FOUND FALSE)
+    set(nqueens_NOT_FOUND_MESSAGE "it was built without NQUEENS_BUILD_C")
+  endif()
   return()
 endif()
 

@@ -46,11 +46,11 @@ typedef struct nqueens_square {
 typedef struct nqueens_options {
   size_t struct_size;
   /* Gets the share of the work that is done, from 0 to 1: at the start, ten times a second, and at
-   * the end. It runs on the calling thread. Unless it returns 0, the call is cancelled. */
+   * the end. It runs on the calling thread. Unless it returns 0, work that is left is cancelled. */
   int (*progress)(double fraction, void* context);
   void* context;   /* for the callbacks */
   int threads;     /* default: all that the process may use */
-  const char* isa; /* avx512, avx2, sse4, ssse3, neon or scalar */
+  const char* isa; /* for counts and games: avx512, avx2, sse4, ssse3, neon or scalar */
 
   /* For nqueens_count and nqueens_solutions. */
   const char* solver; /* such as bitmask or tightest */
@@ -59,7 +59,10 @@ typedef struct nqueens_options {
   /* For nqueens_count. */
   int plan;           /* 2 has the solver split reach the count by other sums */
   const char* ledger; /* a file that keeps finished work, from which the same call resumes */
-  uint64_t memory;    /* a limit in bytes */
+  /* Takes a line for the user, such as that the ledger's file system has no locks. It runs on any
+   * thread, but never at once with `progress`. */
+  void (*warning)(const char* text, void* context);
+  uint64_t memory; /* a limit in bytes */
 } nqueens_options;
 
 /* ---- N queens ---- */
@@ -101,8 +104,8 @@ nqueens_code nqueens_solve(const nqueens_board* board, const nqueens_options* op
 
 /* ---- N in a row ---- */
 
-enum { NQUEENS_FREESTYLE = 0, NQUEENS_EXACT = 1 };                  /* rules */
-enum { NQUEENS_RANDOM = 0, NQUEENS_BLOCK = 1, NQUEENS_GREEDY = 2 }; /* policies */
+enum { NQUEENS_RULE_FREESTYLE = 0, NQUEENS_RULE_EXACT = 1 };
+enum { NQUEENS_POLICY_RANDOM = 0, NQUEENS_POLICY_BLOCK = 1, NQUEENS_POLICY_GREEDY = 2 };
 
 /* A numbered series of games. A game depends on these values and its number alone. */
 typedef struct nqueens_match {

@@ -4,13 +4,17 @@ include(GoogleTest)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} nqueens/*)
 add_executable(all_tests)
 nqueens_sources(all_tests api harness inarow/library inarow/program support ${areas})
+if(NQUEENS_BUILD_C)
+  nqueens_sources(all_tests c)
+  target_link_libraries(all_tests PRIVATE nqueens::c)
+endif()
 nqueens_precompile(all_tests <filesystem> <random> <gmock/gmock.h>)
 target_include_directories(all_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(all_tests PRIVATE PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                            TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Test code needs no tuning, and builds twice as fast without it.
 target_compile_options(all_tests PRIVATE -O0)
-target_link_libraries(all_tests PRIVATE nqueens_app inarow nqueens::c nlohmann_json::nlohmann_json
+target_link_libraries(all_tests PRIVATE nqueens_app inarow nlohmann_json::nlohmann_json
                       GTest::gmock GTest::gtest_main)
 add_dependencies(all_tests nqueens_program inarow_program)
 gtest_discover_tests(all_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

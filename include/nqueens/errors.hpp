@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 // A bad argument is a plain std::invalid_argument. These tell the other kinds of error apart.
 namespace nqueens {
@@ -17,7 +18,10 @@ struct TooLittleMemory : std::invalid_argument {
 
 /// A file cannot be opened, locked, read or written.
 struct FileFailure : std::runtime_error {
-  using runtime_error::runtime_error;
+  explicit FileFailure(const std::string& message, int number = 0)
+      : runtime_error(message), error_number(number) {}
+
+  int error_number;  ///< the system's errno, or 0
 };
 
 /// A check has rejected a total: it is not the published one, or a ledger's records disagree.

@@ -32,22 +32,6 @@ struct ListOptions {
 bool for_each_solution(const Board& board, const SolutionVisitor& visit,
                        const ListOptions& options = {});
 
-struct SolveOptions {
-  int threads = 0;            ///< 0: those of the caller's oneTBB arena
-  std::stop_token stop = {};  ///< cancels the search
-  /// Takes the share of the board that is ruled out, from any thread but never from two at once.
-  std::function<void(double)> on_progress = {};
-};
-
-struct SolveResult {
-  std::optional<std::vector<int>> columns;  ///< top row first
-  bool complete = false;                    ///< false after a stop: there may be a solution yet
-};
-
-/// One solution, always the same for a board. It need not be the first in order, and so comes much
-/// sooner than from for_each_solution().
-SolveResult solve(const Board& board, const SolveOptions& options = {});
-
 /// One solution for an open board of any size, in linear time. Sizes 2 and 3 have none. A negative
 /// size throws std::invalid_argument.
 std::optional<std::vector<int>> construct_solution(int size);

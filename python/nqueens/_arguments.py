@@ -87,10 +87,16 @@ def count_options(
     return options
 
 
+def free_memory() -> int:
+    """What the process may use, less what it holds."""
+    with open("/proc/self/statm", "rb") as pages:
+        resident = int(pages.read().split()[1])
+    return max(_core.available_memory() - resident * os.sysconf("SC_PAGE_SIZE"), 0)
+
+
 def require_memory(what: str, size: float, way_out: str) -> None:
-    limit = _core.available_memory()
-    if size > limit:
+    if size > (free := free_memory()):
         raise TooLittleMemoryError(
-            f"{what} take at least {size / 2**30:.3g} GiB, and the process may use "
-            f"{limit / 2**30:.3g} GiB; {way_out}"
+            f"{what} take at least {size / 2**30:.3g} GiB, and the process may take "
+            f"{free / 2**30:.3g} GiB more; {way_out}"
         )

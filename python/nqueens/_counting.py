@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
+from typing import SupportsIndex
 
 from . import _arguments, _core
 from ._arguments import Path, Squares
@@ -11,7 +12,7 @@ _BRIEF_BYTES = 2**28  # more than any solver then takes
 
 
 def count(
-    n: int,
+    n: SupportsIndex,
     *,
     place: Squares = (),
     block: Squares = (),
@@ -52,7 +53,7 @@ def count(
     if ledger is not None:
         options.record(_arguments.path("ledger", ledger), 0, 1)
     work = partial(_core.count, puzzle, options)
-    if n <= _LARGEST_BRIEF and ledger is None and not progress:
+    if int(n) <= _LARGEST_BRIEF and ledger is None and not progress:
         # Starting threads and reading the process's limits would take longer than the count.
         options.threads = options.threads or 1
         options.memory = options.memory or _BRIEF_BYTES
@@ -64,7 +65,7 @@ def count(
 
 
 def count_by_column(
-    n: int,
+    n: SupportsIndex,
     *,
     place: Squares = (),
     block: Squares = (),
@@ -108,7 +109,7 @@ class Estimate:
 
 
 def estimate(
-    n: int,
+    n: SupportsIndex,
     *,
     seconds: float = 5,
     place: Squares = (),

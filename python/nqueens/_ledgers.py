@@ -2,6 +2,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import SupportsIndex
 
 from . import _arguments, _core
 from ._arguments import Path, Squares
@@ -15,7 +16,7 @@ def _paths(ledgers: Path | Iterable[Path]) -> list[bytes]:
 
 
 def count_shard(
-    n: int,
+    n: SupportsIndex,
     shard: tuple[int, int],
     ledger: Path,
     *,

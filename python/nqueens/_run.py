@@ -15,6 +15,7 @@ _TICK_SECONDS = 0.1
 # Stopped work saves and frees its ledger well within this. Only the making of the largest plans
 # takes longer, and is left to end by itself.
 _PATIENCE_SECONDS = 0.8
+_left_to_end: set[threading.Thread] = set()
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def _bar(label: str | None) -> Iterator[Callable[[float], None]]:
     with tqdm(desc=label, total=1.0, smoothing=0, bar_format=layout) as bar:
 
         def show(fraction: float) -> None:
-            if bar.n == 0 and fraction < 1:  # what a ledger held says nothing of the pace
+            if bar.n == 0 < fraction < 1:  # what a ledger held says nothing of the pace
                 bar.reset()
                 bar.initial = fraction
             bar.n = fraction
@@ -39,6 +40,9 @@ def _bar(label: str | None) -> Iterator[Callable[[float], None]]:
 
 def run(work: Callable[[_core.Watch], Result], label: str | None = None) -> Result:
     """Returns what the work does. With a label it shows a bar."""
+    for stopped in list(_left_to_end):
+        stopped.join()  # it may hold the ledger that this work needs
+        _left_to_end.discard(stopped)
     watch = _core.Watch()
     future: Future[Result] = Future()
 
@@ -61,10 +65,12 @@ def run(work: Callable[[_core.Watch], Result], label: str | None = None) -> Resu
                 if has_ended:
                     break
                 show(watch.fraction)
-        finally:
+        except BaseException:
             watch.stop()
             if thread.is_alive():
+                _left_to_end.add(thread)
                 thread.join(_PATIENCE_SECONDS)
+            raise
         result = future.result()
         show(1.0)
         return result

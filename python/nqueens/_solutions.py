@@ -1,5 +1,5 @@
 from functools import partial
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,20 +31,22 @@ class Columns(np.ndarray[Any, np.dtype[np.signedinteger[Any]]]):
         return repr(np.asarray(self))
 
     def _repr_svg_(self) -> str | None:
-        if self.ndim != 1 or self.size > _core.max_drawn or not np.can_cast(self.dtype, np.int32):
+        if self.ndim != 1 or self.size > _core.max_drawn or self.dtype.kind not in "iu":
+            return None
+        if np.any((self < 0) | (self >= self.size)):
             return None
         return _core.draw(self.tolist(), _core.Puzzle(*self._constraints))
 
 
 def _constraints(
-    n: int, place: Squares, block: Squares
+    n: SupportsIndex, place: Squares, block: Squares
 ) -> tuple[int, list[tuple[int, int]], list[tuple[int, int]]]:
     size = _arguments.whole("n", n, most=_core.max_queens)
     return size, _arguments.squares("place", place), _arguments.squares("block", block)
 
 
 def solve(
-    n: int,
+    n: SupportsIndex,
     *,
     place: Squares = (),
     block: Squares = (),
@@ -67,7 +69,7 @@ def solve(
 
 
 def solutions(
-    n: int,
+    n: SupportsIndex,
     *,
     place: Squares = (),
     block: Squares = (),
@@ -100,7 +102,7 @@ def solutions(
     # An empty list checks the arguments before any long work.
     _core.fill_solutions(puzzle, options, np.empty((0, size), np.int8), _core.Watch())
 
-    room = _core.available_memory() // max(size, 1)
+    room = _arguments.free_memory() // max(size, 1)
     total = None
     if limit is None or (rows := _arguments.whole("limit", limit, most=2**128)) > room:
         total = _count_to_list(

@@ -8,7 +8,7 @@ A game depends on its settings, the seed and its number, and on nothing else, in
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -39,7 +39,7 @@ class Outcomes:
     second_wins: int
     draws: int
     moves: int
-    lengths: tuple[int, ...]
+    lengths: tuple[int, ...] = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)

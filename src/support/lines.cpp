@@ -87,7 +87,8 @@ std::string_view first_character(std::string_view text) {
 std::ifstream open_to_read(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (file) file.peek();  // a folder opens, and fails only when read
-  if (file.fail()) refuse<FileFailure>("cannot read {}: {}", quote(path), std::strerror(errno));
+  if (const int cause = errno; file.fail())
+    throw FileFailure(fmt::format("cannot read {}: {}", quote(path), std::strerror(cause)), cause);
   return file;
 }
 

@@ -7,6 +7,7 @@
 #include "nqueens/estimate.hpp"
 #include "nqueens/ledgers.hpp"
 #include "nqueens/solutions.hpp"
+#include "nqueens/solve.hpp"
 
 namespace nqueens {
 namespace {

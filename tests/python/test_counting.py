@@ -111,9 +111,9 @@ def test_bad_files():
         nqueens.count(8, ledger="junk")
     with pytest.raises(ValueError, match="eight"):
         nqueens.count(9, ledger="eight")
-    with pytest.raises(OSError, match="no/q"):
+    with pytest.raises(FileNotFoundError, match="no/q"):
         nqueens.count(8, ledger="no/q")
-    with pytest.raises(OSError, match="\udcff"):
+    with pytest.raises(FileNotFoundError, match="\udcff"):
         nqueens.status("\udcff")
     with pytest.raises(ValueError, match="no ledger"):
         nqueens.merge([])

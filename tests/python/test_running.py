@@ -1,5 +1,7 @@
 """Threads, signals and bars. A call that is not cut short here would run for hours."""
 
+import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -49,6 +51,41 @@ def test_a_ledger_keeps_the_work_before_ctrl_c(python):
     assert 0 < status.units_done < status.units_total
     assert not status.ledgers[0].running
     assert status.ledgers[0].damaged_lines == 0
+
+
+def test_a_call_waits_for_work_that_was_left_to_end(monkeypatch):
+    events = []
+
+    def slow_to_stop(watch):
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(0.5)
+        events.append("ended")
+
+    monkeypatch.setattr(nqueens._run, "_PATIENCE_SECONDS", 0)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        nqueens._run.run(lambda watch: (time.sleep(0.05), slow_to_stop(watch)))
+    signal.signal(signal.SIGINT, previous)
+    nqueens._run.run(lambda watch: events.append("next"))
+    assert events == ["ended", "next"]
+
+
+def test_a_fork_keeps_no_lock_on_a_ledger(python):
+    code = """
+import os, threading, time, warnings, nqueens
+warnings.simplefilter("ignore", DeprecationWarning)
+count = threading.Thread(target=lambda: nqueens.count(18, ledger="q", threads=1))
+count.start()
+while not os.path.exists("q"): time.sleep(0.001)
+parent_lives, held = os.pipe()
+if os.fork() == 0:
+    os.close(held)
+    os.read(parent_lives, 1)
+    os._exit(0)
+count.join()
+print(nqueens.status("q").ledgers[0].running)
+"""
+    assert python(code) == "False"
 
 
 def test_calls_run_side_by_side():

@@ -90,6 +90,7 @@ def test_only_a_solution_draws_itself():
     found = nqueens.solutions(8, place=[(0, 0)])
     assert '"#placed"' in found[1]._repr_svg_()
     assert '"#placed"' not in found[1][::-1]._repr_svg_()
+    assert found[1].astype(int)._repr_svg_() == found[1]._repr_svg_()
     assert pickle.loads(pickle.dumps(found[1]))._repr_svg_()
     for other in (found, found[:, 0], found[0][:5], found[0].astype(float), nqueens.solve(2000)):
         assert other._repr_svg_() is None

@@ -7,9 +7,11 @@ using namespace nqueens::c;
 
 namespace {
 
-static_assert(Rule{NQUEENS_FREESTYLE} == Rule::kFreestyle && Rule{NQUEENS_EXACT} == Rule::kExact);
-static_assert(Policy{NQUEENS_RANDOM} == Policy::kRandom &&
-              Policy{NQUEENS_BLOCK} == Policy::kBlock && Policy{NQUEENS_GREEDY} == Policy::kGreedy);
+static_assert(Rule{NQUEENS_RULE_FREESTYLE} == Rule::kFreestyle &&
+              Rule{NQUEENS_RULE_EXACT} == Rule::kExact);
+static_assert(Policy{NQUEENS_POLICY_RANDOM} == Policy::kRandom &&
+              Policy{NQUEENS_POLICY_BLOCK} == Policy::kBlock &&
+              Policy{NQUEENS_POLICY_GREEDY} == Policy::kGreedy);
 
 Match match_of(const nqueens_match* pointer) {
   const nqueens_match given = read(pointer, "match");

@@ -43,6 +43,10 @@ nqueens_code nqueens_count(const nqueens_board* board, const nqueens_options* op
                         .plan = call.options.plan,
                         .unique = call.options.unique != 0};
     if (call.options.ledger != nullptr) how.ledger = call.options.ledger;
+    how.on_warning = [&](const std::string& text) {
+      const std::scoped_lock lock(call.callbacks());
+      if (call.options.warning != nullptr) call.options.warning(text.c_str(), call.options.context);
+    };
     return call.run([&] {
       const CountResult result = count(allowed, how);
       const std::optional<Count> found = how.unique ? result.unique : result.count;

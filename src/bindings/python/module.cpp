@@ -23,7 +23,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const Mismatch& error) {
     raise(own("MismatchError"), error);
   } catch (const FileFailure& error) {
-    raise(PyExc_OSError, error);
+    if (error.error_number == 0) return raise(PyExc_OSError, error);
+    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.error_number, decode(error.what())).ptr());
   } catch (const std::invalid_argument& error) {
     raise(PyExc_ValueError, error);
   }

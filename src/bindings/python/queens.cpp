@@ -11,6 +11,7 @@
 #include "nqueens/estimate.hpp"
 #include "nqueens/ledgers.hpp"
 #include "nqueens/operations/total.hpp"
+#include "nqueens/solutions.hpp"
 #include "nqueens/solutions/gather.hpp"
 #include "nqueens/solutions/svg.hpp"
 

@@ -69,7 +69,9 @@ LockedFile::LockedFile(std::string path) : path_(std::move(path)) {
 }
 
 LockedFile::~LockedFile() {
-  if (exists()) close(descriptor_);
+  if (!exists()) return;
+  flock(descriptor_, LOCK_UN);  // or a process that was forked meanwhile would keep the lock
+  close(descriptor_);
 }
 
 void LockedFile::create() {
@@ -132,10 +134,10 @@ void LockedFile::sync() {
 void LockedFile::fail_to(std::string_view verb) const {
   const int cause = errno;
   const bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
-  support::refuse<support::FileFailure>(
-      "cannot {} the ledger {}: {}{}", verb, support::quote(path_),
-      std::generic_category().message(cause),
-      is_full ? "; make room, and the same command resumes it" : "");
+  throw FileFailure(fmt::format("cannot {} the ledger {}: {}{}", verb, support::quote(path_),
+                                std::generic_category().message(cause),
+                                is_full ? "; make room, and the same command resumes it" : ""),
+                    cause);
 }
 
 }  // namespace nqueens::ledger

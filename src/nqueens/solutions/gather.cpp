@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "nqueens/core/stop.hpp"
+#include "nqueens/solutions.hpp"
 #include "support/error.hpp"
 #include "support/threads.hpp"
 
@@ -82,6 +83,9 @@ SolveResult solve(const Board& board, const SolveOptions& options) {
 }
 
 SolveResult solve(const Puzzle& puzzle, const SolveOptions& options) {
+  if (!puzzle.is_open() && puzzle.size > Board::kMaxSize)
+    support::refuse("with constraints a board's size must be at most {}, not {}", Board::kMaxSize,
+                    puzzle.size);
   if (!puzzle.is_open()) return search_for_solution(puzzle.board(), options);
   if (puzzle.size > kMaxQueens)
     support::refuse("a board is solved up to N = {}, not {}", kMaxQueens, puzzle.size);

@@ -9,7 +9,7 @@
 
 #include "nqueens/core/puzzle.hpp"
 #include "nqueens/count.hpp"
-#include "nqueens/solutions.hpp"
+#include "nqueens/solve.hpp"
 #include "nqueens/solvers/tightest/search.hpp"
 
 namespace nqueens {
