@@ -37,7 +37,8 @@ TEST(PublicCount, ResumesFromItsLedger) {
   CountOptions options = {
       .solver = "bitmask", .threads = 1, .stop = source.get_token(), .ledger = folder.path("q")};
   options.on_progress = [&](const Progress& now) {
-    if ((last = now).units_done == 3) source.request_stop();
+    last = now;
+    if (now.units_done == 3) source.request_stop();
   };
   const CountResult begun = count(Board(12), options);
   EXPECT_FALSE(begun.count || begun.share_complete);
