@@ -46,7 +46,7 @@ struct alignas(2 * kLanes) Slice {
 
 // A cell's line in one direction, as far as k cells each way.
 struct Reach {
-  int cell, stride, before, after;
+  int cell, column, stride, before, after;
 };
 
 // In the order in which the policies look at them.
@@ -55,7 +55,7 @@ std::vector<Reach> list_reaches(const Rules& rules) {
   for (const Direction direction : kDirections) {
     for (int i = 0; i < cell_count(rules); ++i) {
       const Cell cell = in_policy_order(rules, direction, i);
-      Reach reach = {index_of(rules, cell), stride_of(rules, direction), 0, 0};
+      Reach reach = {index_of(rules, cell), cell.column, stride_of(rules, direction), 0, 0};
       while (reach.before < rules.k && is_on_board(rules, step(cell, direction, -reach.before - 1)))
         ++reach.before;
       while (reach.after < rules.k && is_on_board(rules, step(cell, direction, reach.after + 1)))
@@ -66,23 +66,133 @@ std::vector<Reach> list_reaches(const Rules& rules) {
   return reaches;
 }
 
-// A column's number has kBits bits.
-template <int kBits>
-class SliceEngine {
- public:
-  SliceEngine(const Match& match, Batch& batch)
-      : dice_(match.seed),
-        match_(match),
+// The boards, and all the work on them that does not depend on the size of a column's number.
+class SliceBoard {
+ protected:
+  using Stones = std::array<Slice, 2>;  // of each player, on one cell
+
+  explicit SliceBoard(const Match& match)
+      : match_(match),
         width_(match.rules.width),
         cells_(cell_count(match.rules)),
-        stones_(static_cast<int>(match.from.size())),
-        board_(cells_ + 1),
-        history_(cells_),
-        batch_(&batch) {
+        board_(cells_ + 1) {
     for (const Direction direction : kDirections)
       windows_[direction] = list_windows(match.rules, direction);
     if (!is_all_random(match)) reaches_ = list_reaches(match.rules);
   }
+
+  HWY_INLINE Plane taken(int cell) const {
+    return hn::Or(board_[cell][0].load(), board_[cell][1].load());
+  }
+
+  HWY_INLINE void force(int player, std::span<Slice> column, Slice& undecided) const {
+    switch (player == 0 ? match_.first : match_.second) {
+      case Policy::kRandom: break;
+      case Policy::kGreedy: take_threats(player, column, undecided); [[fallthrough]];
+      case Policy::kBlock: take_threats(1 - player, column, undecided);
+    }
+  }
+
+  HWY_INLINE void find_winners(int player, Slice& winners) const {
+    if (match_.rules == kConnectFour) return find_fours(player, winners);
+    with_length(match_.rules.k, [&](auto k) HWY_ATTR { find_lines(player, k, winners); });
+  }
+
+  Slice playing_{};
+  const Match& match_;
+  int width_, cells_;
+  std::vector<Stones> board_;  // by cell, and then an empty one for all that are off the board
+
+ private:
+  // The games in which a stone on the cell makes a run of at least k: those with j stones before it
+  // and k - 1 - j after, for some j.
+  HWY_INLINE Plane makes_run(const Reach& reach, int player, int k) const {
+    const auto stone = [&](int steps) HWY_ATTR {
+      return board_[reach.cell + steps * reach.stride][player].load();
+    };
+    Plane before = all_games(), found = before;
+    for (int j = 1; j < k; ++j) {
+      before = j <= reach.before ? hn::And(before, stone(-j)) : no_games();
+      found = k - j <= reach.after ? hn::Or(before, hn::And(found, stone(k - j))) : before;
+    }
+    return found;
+  }
+
+  // Gives each undecided game the column of the player's first threat, if it has one.
+  HWY_NOINLINE void take_threats(int player, std::span<Slice> column, Slice& undecided) const {
+    const int k = match_.rules.k;
+    for (const Reach& reach : reaches_) {
+      Plane games = hn::AndNot(taken(reach.cell), undecided.load());
+      if (reach.cell + width_ < cells_) games = hn::And(games, taken(reach.cell + width_));
+      if (is_empty(games)) continue;
+      games = hn::And(games, makes_run(reach, player, k));
+      switch (match_.rules.rule) {
+        case Rule::kFreestyle: break;
+        case Rule::kExact: games = hn::AndNot(makes_run(reach, player, k + 1), games);
+      }
+      undecided.store(hn::Xor(undecided.load(), games));
+      for (unsigned bits = reach.column; bits != 0; bits &= bits - 1) {
+        Slice& plane = column[std::countr_zero(bits)];
+        plane.store(hn::Or(plane.load(), games));
+      }
+    }
+  }
+
+  template <class Length>
+  HWY_NOINLINE void find_lines(int player, Length k, Slice& winners) const {
+    const Stones* const board = board_.data();
+    const auto stone = [&](std::ptrdiff_t cell) HWY_ATTR { return board[cell][player].load(); };
+    const Rule rule = match_.rules.rule;
+    Plane found = no_games();
+    for (const Direction direction : kDirections) {
+      const std::ptrdiff_t stride = stride_of(match_.rules, direction);
+      for (const auto [start, before, after] : windows_[direction]) {
+        Plane line = hn::Or(stone(before), stone(after));
+        switch (rule) {
+          case Rule::kFreestyle: break;
+          case Rule::kExact: line = hn::AndNot(line, stone(start + (k - 1) * stride));
+        }
+        for (int i = 0; i < k - 1; ++i) line = hn::And(line, stone(start + i * stride));
+        found = hn::Or(found, line);
+      }
+    }
+    winners.store(hn::And(found, playing_.load()));
+  }
+
+  // The same with every loop unrolled, so that lines share their loads and their halves.
+  HWY_NOINLINE void find_fours(int player, Slice& winners) const {
+    const Stones* const board = board_.data();
+    const auto two = [&](Cell cell, Direction direction) HWY_ATTR {
+      return hn::And(board[index_of(kConnectFour, cell)][player].load(),
+                     board[index_of(kConnectFour, step(cell, direction, 1))][player].load());
+    };
+    Plane found = no_games();
+#pragma GCC unroll 42
+    for (int index = 0; index < kConnectFour.width * kConnectFour.height; ++index) {
+      const Cell cell = cell_at(kConnectFour, index);
+#pragma GCC unroll 4
+      for (const Direction direction : kDirections)
+        if (is_on_board(kConnectFour, step(cell, direction, 3)))
+          found = hn::Or(found,
+                         hn::And(two(cell, direction), two(step(cell, direction, 2), direction)));
+    }
+    winners.store(hn::And(found, playing_.load()));
+  }
+
+  std::array<std::vector<Window>, 4> windows_;  // by direction
+  std::vector<Reach> reaches_;
+};
+
+// A column's number has kBits bits.
+template <int kBits>
+class SliceEngine : SliceBoard {
+ public:
+  SliceEngine(const Match& match, Batch& batch)
+      : SliceBoard(match),
+        dice_(match.seed),
+        stones_(static_cast<int>(match.from.size())),
+        history_(cells_),
+        batch_(&batch) {}
 
   void play() {
     batch_->for_each_group(kSlicedGames, [&](std::uint64_t start, int from, int to) HWY_ATTR {
@@ -98,16 +208,11 @@ class SliceEngine {
 
  private:
   using Column = std::array<Slice, kBits>;  // each game's, in binary
-  using Stones = std::array<Slice, 2>;      // of each player, on one cell
 
   struct Ply {
     Column column;
     Slice winners;
   };
-
-  HWY_INLINE Plane taken(int cell) const {
-    return hn::Or(board_[cell][0].load(), board_[cell][1].load());
-  }
 
   HWY_INLINE void set_up(int from, int to) {
     std::ranges::fill(board_, Stones());
@@ -132,56 +237,12 @@ class SliceEngine {
                   [&](auto height) HWY_ATTR { drop(ply % 2, history_[ply].column, height); });
       winners = {};
       if (ply < 2 * match_.rules.k - 2) continue;
-      if (match_.rules == kConnectFour)
-        find_fours(ply % 2, winners);
-      else
-        with_length(match_.rules.k,
-                    [&](auto k) HWY_ATTR { find_winners(ply % 2, k, history_[ply].winners); });
+      find_winners(ply % 2, winners);
       batch_->endings()[ply] += winners.count();
       playing_.store(hn::AndNot(winners.load(), playing_.load()));
     }
     batch_->endings()[cells_] += playing_.count();
     return ply;
-  }
-
-  HWY_INLINE void force(int player, Column& column, Slice& undecided) const {
-    switch (player == 0 ? match_.first : match_.second) {
-      case Policy::kRandom: break;
-      case Policy::kGreedy: take_threats(player, column, undecided); [[fallthrough]];
-      case Policy::kBlock: take_threats(1 - player, column, undecided);
-    }
-  }
-
-  // The games in which a stone on the cell makes a run of at least k: those with j stones before it
-  // and k - 1 - j after, for some j.
-  HWY_INLINE Plane makes_run(const Reach& reach, int player, int k) const {
-    const auto stone = [&](int steps) HWY_ATTR {
-      return board_[reach.cell + steps * reach.stride][player].load();
-    };
-    Plane before = all_games(), found = before;
-    for (int j = 1; j < k; ++j) {
-      before = j <= reach.before ? hn::And(before, stone(-j)) : no_games();
-      found = k - j <= reach.after ? hn::Or(before, hn::And(found, stone(k - j))) : before;
-    }
-    return found;
-  }
-
-  // Gives each undecided game the column of the player's first threat, if it has one.
-  HWY_NOINLINE void take_threats(int player, Column& column, Slice& undecided) const {
-    const int k = match_.rules.k;
-    for (const Reach& reach : reaches_) {
-      Plane games = hn::AndNot(taken(reach.cell), undecided.load());
-      if (reach.cell + width_ < cells_) games = hn::And(games, taken(reach.cell + width_));
-      if (is_empty(games)) continue;
-      games = hn::And(games, makes_run(reach, player, k));
-      switch (match_.rules.rule) {
-        case Rule::kFreestyle: break;
-        case Rule::kExact: games = hn::AndNot(makes_run(reach, player, k + 1), games);
-      }
-      undecided.store(hn::Xor(undecided.load(), games));
-      for (int bit = 0; bit < kBits; ++bit)
-        if (reach.cell % width_ >> bit & 1) column[bit].store(hn::Or(column[bit].load(), games));
-    }
   }
 
   // Each game's plane among `planes`, by the first kLevel bits of its number.
@@ -233,47 +294,6 @@ class SliceEngine {
     }
   }
 
-  template <class Length>
-  HWY_NOINLINE void find_winners(int player, Length k, Slice& winners) const {
-    const Stones* const board = board_.data();
-    const auto stone = [&](std::ptrdiff_t cell) HWY_ATTR { return board[cell][player].load(); };
-    const Rule rule = match_.rules.rule;
-    Plane found = no_games();
-    for (const Direction direction : kDirections) {
-      const std::ptrdiff_t stride = stride_of(match_.rules, direction);
-      for (const auto [start, before, after] : windows_[direction]) {
-        Plane line = hn::Or(stone(before), stone(after));
-        switch (rule) {
-          case Rule::kFreestyle: break;
-          case Rule::kExact: line = hn::AndNot(line, stone(start + (k - 1) * stride));
-        }
-        for (int i = 0; i < k - 1; ++i) line = hn::And(line, stone(start + i * stride));
-        found = hn::Or(found, line);
-      }
-    }
-    winners.store(hn::And(found, playing_.load()));
-  }
-
-  // The same with every loop unrolled, so that lines share their loads and their halves.
-  HWY_NOINLINE void find_fours(int player, Slice& winners) const {
-    const Stones* const board = board_.data();
-    const auto two = [&](Cell cell, Direction direction) HWY_ATTR {
-      return hn::And(board[index_of(kConnectFour, cell)][player].load(),
-                     board[index_of(kConnectFour, step(cell, direction, 1))][player].load());
-    };
-    Plane found = no_games();
-#pragma GCC unroll 42
-    for (int index = 0; index < kConnectFour.width * kConnectFour.height; ++index) {
-      const Cell cell = cell_at(kConnectFour, index);
-#pragma GCC unroll 4
-      for (const Direction direction : kDirections)
-        if (is_on_board(kConnectFour, step(cell, direction, 3)))
-          found = hn::Or(found,
-                         hn::And(two(cell, direction), two(step(cell, direction, 2), direction)));
-    }
-    winners.store(hn::And(found, playing_.load()));
-  }
-
   HWY_INLINE void list_moves(std::uint64_t number, int game, int end) {
     int ending = stones_;
     while (ending < end && history_[ending].winners.bit(game) == 0) ++ending;
@@ -288,14 +308,9 @@ class SliceEngine {
   }
 
   GroupDice dice_;
-  Slice playing_{};
-  const Match& match_;
-  int width_, cells_, stones_;
-  int lane_ = 0;               // of the dice's words, where a vector is narrower than they are
-  std::vector<Stones> board_;  // by cell, and then an empty one for all that are off the board
+  int stones_;
+  int lane_ = 0;  // of the dice's words, where a vector is narrower than they are
   std::vector<Ply> history_;
-  std::array<std::vector<Window>, 4> windows_;  // by direction
-  std::vector<Reach> reaches_;
   Batch* batch_;
 };
 
