@@ -57,6 +57,7 @@ def test_a_call_waits_for_work_that_was_left_to_end(monkeypatch):
     events = []
 
     def slow_to_stop(watch):
+        time.sleep(0.05)
         signal.raise_signal(signal.SIGINT)
         time.sleep(0.5)
         events.append("ended")
@@ -64,7 +65,7 @@ def test_a_call_waits_for_work_that_was_left_to_end(monkeypatch):
     monkeypatch.setattr(nqueens._run, "_PATIENCE_SECONDS", 0)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        nqueens._run.run(lambda watch: (time.sleep(0.05), slow_to_stop(watch)))
+        nqueens._run.run(slow_to_stop)
     signal.signal(signal.SIGINT, previous)
     nqueens._run.run(lambda watch: events.append("next"))
     assert events == ["ended", "next"]
