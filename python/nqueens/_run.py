@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -54,12 +54,10 @@ def run(work: Callable[[_core.Watch], Result], label: str | None = None) -> Resu
 
     with _bar(label) as show:
         thread = threading.Thread(target=body, name="nqueens")
-        ended = threading.Event()
-        future.add_done_callback(lambda _: ended.set())
         try:
             thread.start()
             while True:
-                has_ended = ended.wait(_TICK_SECONDS)
+                has_ended = bool(wait([future], _TICK_SECONDS).done)
                 for text in watch.take_warnings():
                     warnings.warn(text, RuntimeWarning, stacklevel=3)
                 if has_ended:

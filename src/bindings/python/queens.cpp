@@ -80,15 +80,14 @@ nb::dict estimate_puzzle(const Puzzle& puzzle, double seconds, const CountOption
 // longer than `room`. A class has at most eight solutions.
 double fewest_solutions(const Puzzle& puzzle, const CountOptions& options, double room,
                         Watch& watch) {
-  constexpr int kLargestOpen = 32;
   constexpr double kSampleSeconds = 0.05;
   const Board board = puzzle.board();
   if (board.is_open())
-    return static_cast<double>(plausible_totals(std::min(board.size(), kLargestOpen)).least) /
+    return static_cast<double>(plausible_totals(std::min(board.size(), kLargestProjected)).least) /
            (options.unique ? 8 : 1);
   if (static_cast<double>(most_solutions(board)) <= room) return 0;
-  const CountOptions sampler = {.solver = "tightest",
-                                .threads = options.threads};  // has short draws
+  // The draws of this solver are short on every board.
+  const CountOptions sampler = {.solver = "tightest", .threads = options.threads};
   return estimate(board, kSampleSeconds, watched(sampler, watch)).value_or(Estimate()).count.low;
 }
 

@@ -24,8 +24,7 @@ void check_options(const Ledger& ledger, const AuditOptions& options) {
   const std::string& path = ledger.sources().front().name;
   const std::string name = support::quote(path);
   const Unit planned = ledger.problem().units;
-  if (options.shard.index >= options.shard.count || (options.shard.count > 1 && !options.ledger))
-    refuse("a shard needs a ledger, and an index below the number of shards");
+  check_shard(options.shard, options.ledger.has_value());
   if (std::error_code absent;
       options.ledger && std::filesystem::equivalent(*options.ledger, path, absent))
     refuse("an audit keeps its results apart from {}; name another file", name);

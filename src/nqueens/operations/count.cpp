@@ -124,10 +124,8 @@ void check_request(const Board& board, const CountRequest& request) {
   const Solver& solver =
       choose_solver(request.profile ? choose_profile_solver(options.solver) : options.solver, board,
                     request.solvers, options.plan);
-  const auto [shard, range] = request.share();
-  if (shard.index >= shard.count)
-    refuse("there is no shard {} of {}; they are numbered from 0", shard.index, shard.count);
-  if (shard.count > 1 && !options.ledger) refuse("a shard needs a ledger");
+  check_shard(options.shard, options.ledger.has_value());
+  const std::optional<UnitRange>& range = request.units;
   if (range && (range->first > range->last || !options.ledger))
     refuse("a range of units needs a ledger, and must rise");
   if (options.unique && request.share().is_partial())

@@ -8,8 +8,6 @@
 namespace nqueens {
 namespace {
 
-constexpr int kLargestProjected = 32;
-
 // Q(N) is about (0.143 N)^N (Simkin), so Q(N) / Q(N - 1) is about 0.143 e N. Carried three sizes on
 // from any known count of N = 16 or more, that is off by under 2%.
 double trend(int size) {

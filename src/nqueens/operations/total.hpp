@@ -22,7 +22,9 @@ struct Band {
   Count least = 0, most = 0;
 };
 
-// Where the count of an open board lies, up to N = 32. Past the known ones that is from half to
+constexpr int kLargestProjected = 32;
+
+// Where the count of an open board lies, up to that size. Past the known ones that is from half to
 // twice their trend.
 Band plausible_totals(int size);
 

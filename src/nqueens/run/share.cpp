@@ -2,7 +2,16 @@
 
 #include <algorithm>
 
+#include "support/error.hpp"
+
 namespace nqueens {
+
+void check_shard(const Shard& shard, bool has_ledger) {
+  if (shard.index >= shard.count)
+    support::refuse("there is no shard {} of {}; they are numbered from 0", shard.index,
+                    shard.count);
+  if (shard.count > 1 && !has_ledger) support::refuse("a shard needs a ledger");
+}
 
 // Neighbouring units often share tables, so they are dealt in blocks, as long as each shard still
 // gets enough blocks to even out.

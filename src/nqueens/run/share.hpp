@@ -10,6 +10,9 @@
 
 namespace nqueens {
 
+// Refuses a shard that does not exist, or has no ledger to keep its work.
+void check_shard(const Shard& shard, bool has_ledger);
+
 struct UnitRange {
   Unit first = 0, last = 0;  // both belong to it
 
