@@ -9,7 +9,7 @@ install(TARGETS nqueens inarow nqueens_support EXPORT nqueens-targets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs results TYPE DOC)
-install(PROGRAMS scripts/slurm/submit scripts/slurm/shard.sbatch scripts/slurm/merge.sbatch
+install(PROGRAMS scripts/slurm/submit scripts/slurm/task.sbatch
         DESTINATION ${CMAKE_INSTALL_DATADIR}/nqueens/scripts/slurm)
 
 install(EXPORT nqueens-targets NAMESPACE nqueens:: DESTINATION ${package_folder})

@@ -1,9 +1,12 @@
-# What the wheel holds beside python/nqueens/: the extension, the programs, and any shared libraries
-# of oneTBB, Highway and fmt.
+# What the wheel holds beside python/nqueens/: the extension, the programs, the scripts, and any
+# shared libraries of oneTBB, Highway and fmt.
 set_target_properties(nqueens_python PROPERTIES INSTALL_RPATH $ORIGIN/lib)
 set_target_properties(nqueens_program inarow_program PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 install(TARGETS nqueens_python DESTINATION nqueens)
 install(TARGETS nqueens_program inarow_program DESTINATION nqueens/bin)
+install(PROGRAMS scripts/plot DESTINATION nqueens/scripts)
+install(PROGRAMS scripts/slurm/submit scripts/slurm/task.sbatch DESTINATION nqueens/scripts/slurm)
+install(DIRECTORY bench/plots DESTINATION nqueens/bench)
 install(FILES python/_nqueens_commands.py DESTINATION .)
 
 # Each library gets a name of its own. Under the usual one, it and another package's version would

@@ -27,8 +27,10 @@ typedef enum nqueens_code {
   NQUEENS_BAD_FILE = 4,     /* it holds something else, such as the ledger of another board */
   NQUEENS_FILE_FAILURE = 5, /* it cannot be opened, locked, read or written */
   NQUEENS_NO_MEMORY = 6,
-  NQUEENS_MISMATCH = 7, /* a check has rejected the total */
-  NQUEENS_FAILURE = 8   /* anything else. A later library may add codes */
+  NQUEENS_MISMATCH = 7, /* a check has rejected the total, or an audit has found a fault */
+  NQUEENS_FAILURE = 8,  /* anything else. A later library may add codes */
+  NQUEENS_OUT_OF_TIME = 9,
+  NQUEENS_INCOMPLETE = 10 /* the call has done its part, but the total lacks units */
 } nqueens_code;
 
 /* One line that explains the code that this thread got last; empty for NQUEENS_OK. It is valid
@@ -56,13 +58,20 @@ typedef struct nqueens_options {
   const char* solver; /* such as bitmask or tightest */
   int unique;         /* up to rotation and reflection; needs an open board */
 
-  /* For nqueens_count. */
+  /* For nqueens_count, and where they apply for the functions of long counts. */
   int plan;           /* 2 has the solver split reach the count by other sums */
   const char* ledger; /* a file that keeps finished work, from which the same call resumes */
   /* Takes a line for the user, such as that the ledger's file system has no locks. It runs on any
    * thread, but never at once with `progress`. */
   void (*warning)(const char* text, void* context);
   uint64_t memory; /* a limit in bytes */
+  /* In place of a ledger, a folder that any number of processes and machines count in at once. */
+  const char* campaign;
+  const char* device; /* auto or cpu. GPU support is not built, so gpu and all are refused */
+  uint32_t shard_index, shard_count; /* only this one of so many even shares; needs a ledger */
+
+  const int* after;  /* nqueens_solutions skips the solutions up to these n columns */
+  double time_limit; /* for any call, in seconds. It then saves its work, as if cancelled */
 } nqueens_options;
 
 /* ---- N queens ---- */
@@ -74,6 +83,7 @@ typedef struct nqueens_board {
   size_t placed_count;
   const nqueens_square* blocked; /* none may */
   size_t blocked_count;
+  const uint8_t* allowed; /* n * n flags, row by row: no queen may stand on a 0 */
 } nqueens_board;
 
 /* The number high * 2^64 + low. */
@@ -101,6 +111,76 @@ nqueens_code nqueens_solutions(const nqueens_board* board, const nqueens_options
 /* Writes one solution to the n `columns`. On an open board n may be up to 10,000,000. */
 nqueens_code nqueens_solve(const nqueens_board* board, const nqueens_options* options,
                            int* columns);
+
+/* Sets each of the `count` verdicts to 1 if its n columns are a solution, and else to 0. */
+nqueens_code nqueens_check(const int* columns, int n, size_t count, uint8_t* verdicts);
+
+/* ---- Long counts ---- */
+
+/* A value and its 95% confidence interval. `high` is infinite if the sample cannot bound it. */
+typedef struct nqueens_interval {
+  double value, low, high;
+} nqueens_interval;
+
+typedef struct nqueens_forecast {
+  size_t struct_size;
+  nqueens_interval core_seconds, wall_seconds, count;
+  uint64_t memory; /* in bytes */
+  uint64_t units_total;
+} nqueens_forecast;
+
+/* Projects a count with these options, from a sample that takes about so many seconds. */
+nqueens_code nqueens_estimate(const nqueens_board* board, double seconds,
+                              const nqueens_options* options, nqueens_forecast* forecast);
+
+/* Adds up ledgers or a campaign's folder, and checks the total. It sets `total` only if it returns
+ * NQUEENS_OK. The `ledger` of the options, if there is one, gains all the records. */
+nqueens_code nqueens_merge(const char* const* paths, size_t path_count,
+                           const nqueens_options* options, nqueens_total* total);
+
+typedef struct nqueens_standing {
+  size_t struct_size;
+  int n, plan;
+  int has_count;   /* all units are done, and no check rejects their sum */
+  int plans_agree; /* 1 or 0, and -1 until two plans are whole */
+  nqueens_total count;
+  uint64_t units_done, units_total;
+  uint64_t units_confirmed; /* two runs computed them, and agree */
+  uint64_t ledgers, ledgers_running;
+  double core_seconds;
+  double core_seconds_left, seconds_left; /* projected, and -1 if they cannot be */
+} nqueens_standing;
+
+/* How a count stands in ledgers or in a campaign's folder, which may be in use. It sets `standing`
+ * also if it returns NQUEENS_MISMATCH. */
+nqueens_code nqueens_status(const char* const* paths, size_t path_count,
+                            const nqueens_options* options, nqueens_standing* standing);
+
+typedef struct nqueens_sample {
+  size_t struct_size;
+  const char* method; /* plain, replay or parts */
+  /* How many units or parts, as in "20", "10%" or "all". Default: three, or the parts that fit the
+   * time limit. */
+  const char* size;
+  const uint64_t* seed;  /* repeats a sample */
+  const uint32_t* units; /* these, in place of a drawn sample */
+  size_t unit_count;
+} nqueens_sample;
+
+typedef struct nqueens_findings {
+  size_t struct_size;
+  uint64_t units_audited, parts_audited, units_total;
+  nqueens_total audited_count; /* the solutions in those units or parts */
+  uint64_t units_differing, first_differing_unit;
+  uint64_t seed;
+} nqueens_findings;
+
+/* Computes some of the work in a ledger or a campaign's folder again. NQUEENS_OK means that it has
+ * passed, and NQUEENS_MISMATCH that it has found a fault. The results are kept in the `ledger` of
+ * the options, or else in the campaign or beside the audited ledger. `sample` and `findings` may be
+ * NULL. */
+nqueens_code nqueens_audit(const char* path, const nqueens_sample* sample,
+                           const nqueens_options* options, nqueens_findings* findings);
 
 /* ---- N in a row ---- */
 
@@ -143,6 +223,20 @@ typedef struct nqueens_buffers {
 nqueens_code nqueens_games(const nqueens_match* match, uint64_t start, uint64_t games,
                            const nqueens_options* options, const nqueens_buffers* buffers,
                            nqueens_outcomes* outcomes);
+
+/* What became of the games from one position. */
+typedef struct nqueens_tally {
+  uint64_t first_wins, second_wins, draws;
+} nqueens_tally;
+
+/* Plays `games` games from each of `count` positions, into as many `tallies`. A position is a row
+ * of `length` moves as in nqueens_buffers, and the match has none of its own. Row i, counted from
+ * 0, gets the games of the seed ~seed from the number i * `games` on, or if it is finished, its
+ * result each time. The message names the first row that is illegal. The tallies hold only if it
+ * returns NQUEENS_OK. */
+nqueens_code nqueens_rollouts(const nqueens_match* match, const int16_t* positions, size_t count,
+                              size_t length, uint64_t games, const nqueens_options* options,
+                              nqueens_tally* tallies);
 
 #ifdef __cplusplus
 }

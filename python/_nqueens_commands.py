@@ -5,16 +5,29 @@ import signal
 import sys
 
 
-def _become(name: str) -> None:
-    program = os.path.join(os.path.dirname(__file__), "nqueens", "bin", name)
+def _carried(path: str) -> str:
+    return os.path.join(os.path.dirname(__file__), "nqueens", path)
+
+
+def _become(path: str) -> None:
+    program = _carried(path)
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execv(program, [program, *sys.argv[1:]])
 
 
 def nqueens() -> None:
-    _become("nqueens")
+    _become("bin/nqueens")
 
 
 def inarow() -> None:
-    _become("inarow")
+    _become("bin/inarow")
+
+
+def submit() -> None:
+    os.environ.setdefault("NQUEENS", _carried("bin/nqueens"))
+    _become("scripts/slurm/submit")
+
+
+def plot() -> None:
+    _become("scripts/plot")

@@ -48,6 +48,9 @@ struct CountOptions {
   Shard shard = {};  ///< count only this share; needs a ledger
   /// Takes a line for the user, from any thread, such as that the file system has no locks.
   std::function<void(const std::string&)> on_warning = {};
+  /// In place of a ledger, a folder that any number of processes and machines count in at once. The
+  /// call makes it or joins it, and returns the count once every unit is there.
+  std::optional<std::string> campaign = {};
 };
 
 struct CountResult {

@@ -23,6 +23,9 @@ struct ListOptions {
   /// Takes a rough share of the work done, from 0 to 1, after each run of solutions. It is never
   /// called at once with itself or the visitor.
   std::function<void(double)> on_progress = {};
+  /// Resumes a listing: it skips the solutions up to this one. With the columns of only some top
+  /// rows, it skips up to the last solution that starts so.
+  std::vector<int> after = {};
 };
 
 /// Visits the solutions in lexicographic order, in constant memory. The visitor is called from any

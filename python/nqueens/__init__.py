@@ -11,25 +11,31 @@ pair (row, column), counted from 0 at the top left. Bad arguments raise ValueErr
 """
 
 from . import _core, inarow
+from ._audit import Audit, audit
 from ._counting import Estimate, count, count_by_column, estimate
 from ._errors import MismatchError, TooLittleMemoryError
-from ._ledgers import LedgerStatus, Status, count_shard, merge, status
-from ._solutions import Columns, solutions, solve
+from ._ledgers import LedgerStatus, PlanStatus, Status, count_shard, merge, status
+from ._solutions import Columns, check, iter_solutions, solutions, solve
 
 __version__: str = _core.version
 
 __all__ = [
+    "Audit",
     "Columns",
     "Estimate",
     "LedgerStatus",
     "MismatchError",
+    "PlanStatus",
     "Status",
     "TooLittleMemoryError",
+    "audit",
+    "check",
     "count",
     "count_by_column",
     "count_shard",
     "estimate",
     "inarow",
+    "iter_solutions",
     "merge",
     "solutions",
     "solve",

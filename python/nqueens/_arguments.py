@@ -3,13 +3,19 @@
 import operator
 import os
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._errors import TooLittleMemoryError
 
 Squares: TypeAlias = Iterable[Iterable[SupportsIndex]]
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+# The size, the placed queens and the blocked squares.
+Constraints: TypeAlias = tuple[int, list[tuple[int, int]], list[tuple[int, int]]]
 
 MAX_INT = 2**31 - 1
 MAX_UINT64 = 2**64 - 1
@@ -30,6 +36,16 @@ def whole(name: str, value: SupportsIndex, least: int = 0, most: int = MAX_INT) 
 def or_zero(name: str, value: SupportsIndex | None, most: int = MAX_INT) -> int:
     """The library takes 0 for the default."""
     return 0 if value is None else whole(name, value, 0, most)
+
+
+def seconds(name: str, value: float) -> float:
+    if not isinstance(value, Real):
+        raise ValueError(f"{name} must be a number of seconds, not {value!r}")
+    return float(value)
+
+
+def time_limit(value: float | None) -> float | None:
+    return None if value is None else seconds("time_limit", value)
 
 
 def word(name: str, value: str) -> str:
@@ -64,8 +80,41 @@ def path(name: str, value: Path) -> bytes:
     return encoded
 
 
-def puzzle(n: SupportsIndex, place: Squares, block: Squares) -> _core.Puzzle:
-    return _core.Puzzle(whole("n", n), squares("place", place), squares("block", block))
+def paths(ledgers: Path | Iterable[Path]) -> list[bytes]:
+    if isinstance(ledgers, str | bytes | os.PathLike) or not isinstance(ledgers, Iterable):
+        ledgers = [ledgers]
+    return [path("a ledger", ledger) for ledger in ledgers]
+
+
+def array(name: str, value: ArrayLike) -> NDArray[Any]:
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise ValueError(f"the rows of {name} must have one length") from None
+
+
+def mask(allowed: ArrayLike, size: int) -> NDArray[np.bool_]:
+    given = array("allowed", allowed)
+    if given.shape != (size, size):
+        raise ValueError(f"allowed must have the shape {size, size}, not {given.shape}")
+    if given.dtype.kind not in "biuf" or np.any((given != 0) & (given != 1)):
+        raise ValueError("allowed must hold only True and False, or 1 and 0")
+    return given.astype(bool)
+
+
+def constraints(
+    n: SupportsIndex, place: Squares, block: Squares, allowed: ArrayLike | None
+) -> Constraints:
+    size, blocked = whole("n", n, most=_core.max_queens), squares("block", block)
+    if allowed is not None:
+        blocked += [(row, column) for row, column in np.argwhere(~mask(allowed, size)).tolist()]
+    return size, squares("place", place), blocked
+
+
+def puzzle(
+    n: SupportsIndex, place: Squares, block: Squares, allowed: ArrayLike | None
+) -> _core.Puzzle:
+    return _core.Puzzle(*constraints(n, place, block, allowed))
 
 
 def count_options(
@@ -76,7 +125,9 @@ def count_options(
     plan: int | None = None,
     *,
     unique: bool = False,
+    device: str = "auto",
 ) -> _core.CountOptions:
+    _core.require_device(word("device", device))
     options = _core.CountOptions()
     options.solver = word("solver", solver)
     options.threads = or_zero("threads", threads)

@@ -30,6 +30,19 @@ class CountOptions:
     unique: bool
     by_column: bool
     def record(self, ledger: bytes, shard: int, shards: int, /) -> None: ...
+    def join(self, campaign: bytes, /) -> None: ...
+
+class AuditRequest:
+    def __init__(
+        self,
+        method: str,
+        sample: str | None,
+        seed: int | None,
+        units: list[int],
+        seconds: float | None,
+        options: CountOptions,
+        /,
+    ) -> None: ...
 
 class Match:
     def __init__(
@@ -48,8 +61,10 @@ class Match:
 
 def available_memory() -> int: ...
 def count(
-    puzzle: Puzzle, options: CountOptions, watch: Watch, /
-) -> tuple[int | None, list[int]]: ...
+    puzzle: Puzzle, options: CountOptions, seconds: float | None, watch: Watch, /
+) -> tuple[int | None, list[int]] | None: ...
+def require_device(name: str, /) -> None: ...
+def count_briefly(puzzle: Puzzle, options: CountOptions, /) -> int: ...
 def estimate(
     puzzle: Puzzle, seconds: float, options: CountOptions, watch: Watch, /
 ) -> dict[str, Any]: ...
@@ -57,14 +72,16 @@ def fewest_solutions(
     puzzle: Puzzle, options: CountOptions, room: float, watch: Watch, /
 ) -> float: ...
 def fill_solutions(
-    puzzle: Puzzle, options: CountOptions, rows: NDArray[np.int8], watch: Watch, /
+    puzzle: Puzzle, options: CountOptions, after: list[int], rows: NDArray[np.int8], watch: Watch, /
 ) -> int: ...
 def fill_solution(puzzle: Puzzle, threads: int, columns: NDArray[Any], watch: Watch, /) -> bool: ...
+def check(rows: NDArray[np.int32], verdicts: NDArray[np.bool_], /) -> None: ...
 def draw(columns: list[int], puzzle: Puzzle, /) -> str | None: ...
-def merge(ledgers: list[bytes], output: bytes | None, watch: Watch, /) -> int | None: ...
+def merge(ledgers: list[bytes], output: bytes | None, plan: int, watch: Watch, /) -> int | None: ...
 def status(
     ledgers: list[bytes], watch: Watch, /
-) -> tuple[dict[str, Any], list[dict[str, Any]]]: ...
+) -> tuple[dict[str, Any], list[dict[str, Any]], list[dict[str, Any]]]: ...
+def audit(path: bytes, request: AuditRequest, watch: Watch, /) -> dict[str, Any]: ...
 def selfplay(
     match: Match, games: int, isa: str, threads: int, watch: Watch, /
 ) -> dict[str, Any]: ...
@@ -74,6 +91,16 @@ def fill_games(
     moves: NDArray[np.int16],
     lengths: NDArray[np.int16],
     results: NDArray[np.int8],
+    isa: str,
+    threads: int,
+    watch: Watch,
+    /,
+) -> None: ...
+def rollouts(
+    match: Match,
+    positions: NDArray[np.int16],
+    games: int,
+    tallies: NDArray[np.int64],
     isa: str,
     threads: int,
     watch: Watch,

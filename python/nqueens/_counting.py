@@ -1,14 +1,28 @@
 from dataclasses import dataclass
 from functools import partial
-from numbers import Real
 from typing import SupportsIndex
+
+from numpy.typing import ArrayLike
 
 from . import _arguments, _core
 from ._arguments import Path, Squares
-from ._run import run
+from ._run import Progress, is_wanted, run
 
 _LARGEST_BRIEF = 10
 _BRIEF_BYTES = 2**28  # more than any solver then takes
+
+
+def count_in_time(
+    puzzle: _core.Puzzle, options: _core.CountOptions, seconds: float | None, watch: _core.Watch
+) -> tuple[int | None, list[int]]:
+    """The total, unless it counts a shard, and the counts by column."""
+    if (result := _core.count(puzzle, options, seconds, watch)) is None:
+        # After any other stop, nobody reads this.
+        raise TimeoutError(
+            f"the count was not done in {seconds} s; with a ledger or a campaign, "
+            "the same call resumes it"
+        )
+    return result
 
 
 def count(
@@ -16,14 +30,18 @@ def count(
     *,
     place: Squares = (),
     block: Squares = (),
+    allowed: ArrayLike | None = None,
     unique: bool = False,
     ledger: Path | None = None,
+    campaign: Path | None = None,
+    time_limit: float | None = None,
     solver: str = "auto",
     plan: int | None = None,
+    device: str = "auto",
     threads: int | None = None,
     isa: str = "auto",
     memory: int | None = None,
-    progress: bool = False,
+    progress: Progress = False,
 ) -> int:
     """Counts the solutions on a board of size n, and checks the total.
 
@@ -34,33 +52,44 @@ def count(
         n: Up to 32, or with constraints up to 64.
         place: Squares that must hold a queen.
         block: Squares that must not.
+        allowed: An n x n array of booleans. No queen may stand where it is False.
         unique: Count up to rotation and reflection. It needs an open board.
         ledger: A file that keeps finished work. The same call resumes from it.
+        campaign: In its place, a folder that any number of processes and machines count in at
+            once. The call makes it or joins it, and returns once all the work is there.
+        time_limit: In seconds. The count then stops, and saves its work.
         solver: Such as "split", "bitmask" or "tightest".
         plan: 2 has the solver "split" reach the count by other sums.
+        device: "auto" or "cpu". GPU support is not built, so "gpu" and "all" are refused.
         threads: By default, all that the process may use.
         isa: The instruction set, such as "avx2".
         memory: A limit in bytes. By default, all that the process may use.
-        progress: Show a bar.
+        progress: True shows a bar. A function is called with the share that is done, from 0 to 1,
+            on this thread ten times a second. What it raises ends the work.
 
     Raises:
-        ValueError: An argument is bad, or the ledger is not one of this count.
+        ValueError: An argument is bad, or the ledger or campaign is of another count.
         OSError: The ledger cannot be opened, locked, read or written.
+        TimeoutError: The time limit came first.
         MismatchError: A check has rejected the total.
     """
-    puzzle = _arguments.puzzle(n, place, block)
-    options = _arguments.count_options(solver, threads, isa, memory, plan, unique=unique)
+    puzzle = _arguments.puzzle(n, place, block, allowed)
+    options = _arguments.count_options(
+        solver, threads, isa, memory, plan, unique=unique, device=device
+    )
     if ledger is not None:
         options.record(_arguments.path("ledger", ledger), 0, 1)
-    work = partial(_core.count, puzzle, options)
-    if int(n) <= _LARGEST_BRIEF and ledger is None and not progress:
+    if campaign is not None:
+        options.join(_arguments.path("campaign", campaign))
+    seconds = _arguments.time_limit(time_limit)
+    is_plain = ledger is None and campaign is None and seconds is None
+    if int(n) <= _LARGEST_BRIEF and is_plain and not is_wanted(progress):
         # Starting threads and reading the process's limits would take longer than the count.
         options.threads = options.threads or 1
         options.memory = options.memory or _BRIEF_BYTES
-        total, _ = work(_core.Watch())
-    else:
-        total, _ = run(work, f"N = {n}" if progress else None)
-    assert total is not None  # only a stop leaves none, and that has raised
+        return _core.count_briefly(puzzle, options)
+    total, _ = run(partial(count_in_time, puzzle, options, seconds), progress, f"N = {n}")
+    assert total is not None
     return total
 
 
@@ -69,22 +98,24 @@ def count_by_column(
     *,
     place: Squares = (),
     block: Squares = (),
+    allowed: ArrayLike | None = None,
     solver: str = "auto",
     plan: int | None = None,
+    device: str = "auto",
     threads: int | None = None,
     isa: str = "auto",
     memory: int | None = None,
-    progress: bool = False,
+    progress: Progress = False,
 ) -> list[int]:
     """Counts the solutions for each column of the first-row queen. The arguments are count's.
 
     >>> count_by_column(8)
     [4, 8, 16, 18, 18, 16, 8, 4]
     """
-    puzzle = _arguments.puzzle(n, place, block)
-    options = _arguments.count_options(solver, threads, isa, memory, plan)
+    puzzle = _arguments.puzzle(n, place, block, allowed)
+    options = _arguments.count_options(solver, threads, isa, memory, plan, device=device)
     options.by_column = True
-    return run(partial(_core.count, puzzle, options), f"N = {n}" if progress else None)[1]
+    return run(partial(count_in_time, puzzle, options, None), progress, f"N = {n}")[1]
 
 
 @dataclass(frozen=True)
@@ -114,20 +145,20 @@ def estimate(
     seconds: float = 5,
     place: Squares = (),
     block: Squares = (),
+    allowed: ArrayLike | None = None,
     solver: str = "auto",
     plan: int | None = None,
+    device: str = "auto",
     threads: int | None = None,
     isa: str = "auto",
     memory: int | None = None,
-    progress: bool = False,
+    progress: Progress = False,
 ) -> Estimate:
     """Projects a count from a sample that takes about so many seconds.
 
     The other arguments are count's, but `threads` and `memory` may describe a larger machine.
     """
-    puzzle = _arguments.puzzle(n, place, block)
-    options = _arguments.count_options(solver, threads, isa, memory, plan)
-    if not isinstance(seconds, Real):
-        raise ValueError(f"seconds must be a number, not {seconds!r}")
-    work = partial(_core.estimate, puzzle, float(seconds), options)
-    return Estimate(**run(work, "sampling" if progress else None))
+    puzzle = _arguments.puzzle(n, place, block, allowed)
+    options = _arguments.count_options(solver, threads, isa, memory, plan, device=device)
+    work = partial(_core.estimate, puzzle, _arguments.seconds("seconds", seconds), options)
+    return Estimate(**run(work, progress, "sampling"))

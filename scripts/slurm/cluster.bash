@@ -78,11 +78,12 @@ queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 # tasks JOB STATE: a line for each task of the job in that state.
 tasks() { squeue --noheader --array --jobs="$1" --states="$2" --format=%i; }
 is_pending() { [[ -n $(tasks "$1" PENDING) ]]; }
-has_records() { (($(grep -c '^unit ' "$1") >= $2)); }
-restarted() { # TASK LEDGER
-  # A requeued job would wait for two minutes.
-  scontrol update JobId="$1" StartTime=now || true
-  (($(grep -c '^run ' "$2") == 2))
+has_records() { (($(cat "$1"/*.ledger | grep -c '^unit ') >= $2)); } # FOLDER LEAST
+has_workers() { (($(find "$1" -name '*.claim' | wc -l) >= $2)); }
+restart() { # TASK
+  await "the requeue" is_pending "$1"
+  sleep 2 # Slurm fails a job that starts in the second in which its credential was revoked
+  scontrol update JobId="$1" StartTime=now # a requeued job would wait for two minutes
 }
 
 kill_count() { # TASK

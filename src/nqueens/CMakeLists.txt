@@ -1,5 +1,5 @@
 nqueens_library(nqueens core solvers/rows solvers/vector solvers/tightest solvers/split
-                solvers/split/units solvers/split/families solvers/split/joins solvers/split/walk
+                solvers/split/units solvers/split/kernels solvers/split/counting
                 run ledger solutions operations)
 add_library(nqueens::nqueens ALIAS nqueens)
 target_link_libraries(nqueens PRIVATE nqueens_support)

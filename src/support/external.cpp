@@ -1,6 +1,7 @@
 #include "support/external.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <cctype>
 #include <csignal>
 #include <system_error>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/lines.hpp"
@@ -31,13 +33,47 @@ std::string filled_in(std::string command, const std::map<std::string, std::uint
   return command;
 }
 
+// One stream of a program's output, and the last lines that came through it.
+class Pipe {
+ public:
+  Pipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() { std::ranges::for_each(ends_, shut); }
+
+  int inlet() const { return ends_[1]; }
+  int outlet() const { return ends_[0]; }  // negative once all is read
+  void shut_inlet() { shut(ends_[1]); }
+
+  void read_more() {
+    std::array<char, 1 << 16> piece;
+    const ssize_t size = read(outlet(), piece.data(), piece.size());
+    if (size == 0 || (size < 0 && errno != EINTR)) shut(ends_[0]);
+    if (text_.size() > 2 * kKeptBytes) text_.replace(0, kKeptBytes, "...");  // a cut line says so
+    text_.append(piece.data(), std::max<ssize_t>(size, 0));
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  static void shut(int& end) {
+    if (end >= 0) close(std::exchange(end, -1));
+  }
+
+  std::array<int, 2> ends_{};
+  std::string text_;
+};
+
 // In a process group of its own, so that one signal ends all of it.
-pid_t start_shell(const std::string& command, int output) {
+pid_t start_shell(const std::string& command, const Pipe& output, const Pipe& errors) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_adddup2(&files, output, stream);
+  posix_spawn_file_actions_adddup2(&files, output.inlet(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, errors.inlet(), STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t all_signals;
@@ -56,51 +92,26 @@ pid_t start_shell(const std::string& command, int output) {
   return shell;
 }
 
-std::string read_to_end(int input) {
-  std::string text;
-  std::array<char, 1 << 16> piece;
-  for (ssize_t size = 0; (size = read(input, piece.data(), piece.size())) != 0;) {
-    if (size < 0 && errno != EINTR) break;
-    if (text.size() > 2 * kKeptBytes) text.erase(0, kKeptBytes);
-    text.append(piece.data(), std::max<ssize_t>(size, 0));
+// It glances at `stop`, since a process that has left the group may hold a pipe open for ever.
+void read_to_end(Pipe& output, Pipe& errors, const std::stop_token& stop) {
+  constexpr int kGlanceMilliseconds = 100;
+  output.shut_inlet();
+  errors.shut_inlet();
+  while ((output.outlet() >= 0 || errors.outlet() >= 0) && !stop.stop_requested()) {
+    std::array ready = {pollfd{output.outlet(), POLLIN, 0}, pollfd{errors.outlet(), POLLIN, 0}};
+    poll(ready.data(), ready.size(), kGlanceMilliseconds);
+    if (ready[0].revents) output.read_more();
+    if (ready[1].revents) errors.read_more();
   }
-  return text;
 }
 
-// "14200" and "14,200" hold 14200, and so does "12,14200". "0.14200", "142001" and "14,200,000"
-// do not.
-bool holds_number(std::string_view text, std::string_view digits) {
-  std::string grouped;
-  for (std::size_t i = 0; i < digits.size(); ++i) {
-    if (i > 0 && (digits.size() - i) % 3 == 0) grouped += ',';
-    grouped += digits[i];
-  }
-  const auto goes_on = [&](std::size_t next, std::size_t beyond) {
-    return next < text.size() &&
-           (is_digit(text[next]) ||
-            (text[next] == '.' && beyond < text.size() && is_digit(text[beyond])));
-  };
-  const auto has_more_groups = [&](std::size_t end) {
-    const std::string_view rest = text.substr(end, 5);
-    return rest.starts_with(',') &&
-           std::ranges::find_if_not(rest.substr(1), is_digit) - rest.begin() == 4;
-  };
-  for (const std::string_view form : {digits, std::string_view(grouped)})
-    for (std::size_t at = 0; (at = text.find(form, at)) != std::string_view::npos; ++at)
-      if (const std::size_t end = at + form.size(); !goes_on(at - 1, at - 2) &&
-                                                    !goes_on(end, end + 1) &&
-                                                    !(form == grouped && has_more_groups(end)))
-        return true;
-  return false;
-}
+}  // namespace
 
 std::string last_words(std::string_view output) {
   output = output.substr(0, output.find_last_not_of(" \t\r\n") + 1);
   if (output.empty()) return "it printed nothing";
   return "its last line is " + quote(output.substr(output.rfind('\n') + 1));
 }
-
-}  // namespace
 
 int External::threads_for(int requested) const {
   return command.find("{threads}") == std::string::npos ? 0 : resolve_threads(requested);
@@ -122,27 +133,21 @@ External parse_external(std::string_view text) {
 
 ExternalRun run_external(const External& external,
                          const std::map<std::string, std::uint64_t>& values,
-                         std::string_view answer, const std::stop_token& stop) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+                         const std::stop_token& stop) {
+  Pipe output, errors;
   const Stopwatch clock;
-  const pid_t shell = start_shell(filled_in(external.command, values), ends[1]);
-  close(ends[1]);
+  const pid_t shell = start_shell(filled_in(external.command, values), output, errors);
   const std::stop_callback end_it(stop, [shell] { kill(-shell, SIGKILL); });
-  const std::string output = read_to_end(ends[0]);
-  close(ends[0]);
+  read_to_end(output, errors, stop);
   int status = 0;
   while (waitpid(shell, &status, 0) < 0 && errno == EINTR) continue;
 
-  ExternalRun run{clock.seconds(), ""};
+  ExternalRun run{clock.seconds(), output.text(), ""};
+  const std::string words = last_words(errors.text().empty() ? output.text() : errors.text());
   if (WIFSIGNALED(status))
-    run.fault = fmt::format("was ended by signal {}", WTERMSIG(status));
+    run.failure = fmt::format("was ended by signal {}; {}", WTERMSIG(status), words);
   else if (status != 0)
-    run.fault = fmt::format("exited with {}", WEXITSTATUS(status));
-  else if (!answer.empty() && !holds_number(output, answer))
-    run.fault = fmt::format("did not print {}", answer);
-  if (!run.fault.empty()) run.fault += fmt::format("; {}", last_words(output));
+    run.failure = fmt::format("exited with {}, and not 0; {}", WEXITSTATUS(status), words);
   return run;
 }
 

@@ -21,14 +21,17 @@ struct External {
 External parse_external(std::string_view text);
 
 struct ExternalRun {
-  double seconds = 0;  // from the start of its shell to the end
-  std::string fault;   // empty if it ran well
+  double seconds = 0;   // from the start of its shell to the end
+  std::string output;   // its standard output, or at least the last MiB
+  std::string failure;  // empty if it exited with 0
 };
 
-// Runs the command, with each {key} of `values` filled in. It must exit with 0 and, unless `answer`
-// is empty, print that whole number on either stream. A stop kills it and all that it has started.
+// Runs the command, with each {key} of `values` filled in. A stop kills its process group.
 ExternalRun run_external(const External& external,
                          const std::map<std::string, std::uint64_t>& values,
-                         std::string_view answer, const std::stop_token& stop);
+                         const std::stop_token& stop);
+
+// What a program said last, for a message.
+std::string last_words(std::string_view output);
 
 }  // namespace nqueens::support

@@ -44,17 +44,20 @@ void LineReader::finish_line() {
 bool LineReader::read(std::size_t enough) {
   bool ended = false;
   ends_line_ = true;
-  while (!ended && (!unread_.empty() || refill())) {
-    ends_line_ = line_.size() < enough || line_.back() == kNoBreakSpace.front();
-    if (!ends_line_) break;
+  while (!ended && ends_line_ && (!unread_.empty() || refill())) {
     if (std::exchange(after_return_, false) && unread_.front() == '\n') unread_.remove_prefix(1);
     const auto is_end = [](char c) { return c == '\n' || c == '\r' || c == '\0'; };
-    const std::size_t length = std::ranges::find_if(unread_, is_end) - unread_.begin();
+    std::size_t length = std::ranges::find_if(unread_, is_end) - unread_.begin();
+    if (line_.size() >= enough) {
+      const std::size_t comma = unread_.substr(0, length).find(',');
+      ends_line_ = comma == std::string_view::npos;
+      if (!ends_line_) length = comma + 1;
+    }
     if (line_.size() + length > longest_line_)
       origin_.refuse("the line is longer than the limit of {}", format_bytes(longest_line_));
     line_ += unread_.substr(0, length);
     unread_.remove_prefix(length);
-    ended = !unread_.empty();
+    ended = ends_line_ && !unread_.empty();
     if (!ended) continue;
     if (unread_.front() == '\0')
       origin_.refuse("this is UTF-16 or binary data; save the file as UTF-8 text");

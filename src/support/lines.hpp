@@ -1,6 +1,7 @@
 // Text files as people save them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <fstream>
 #include <istream>
@@ -47,7 +48,7 @@ class LineReader {
   bool next();
 
   // For lines that need not be held whole. `next_piece` reads up to the end of a line, but stops
-  // after some 64 KiB. `finish_line` adds the rest of the line to that piece.
+  // behind a comma after some 64 KiB. `finish_line` adds the rest of the line to that piece.
   bool next_piece();
   bool ends_line() const { return ends_line_; }
   void finish_line();
@@ -73,6 +74,19 @@ constexpr bool is_blank(char c) {
   return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a';
 }
 constexpr bool is_digit(char c) { return '0' <= c && c <= '9'; }
+
+// Plain loops, since `find_first_of` calls memchr for each character of the text.
+constexpr bool is_one_of(char c, std::string_view characters) {
+  bool found = false;
+  for (const char each : characters) found |= c == each;
+  return found;
+}
+constexpr bool has_any(std::string_view text, std::string_view characters) {
+  return std::ranges::any_of(text, [characters](char c) { return is_one_of(c, characters); });
+}
+constexpr bool has_only(std::string_view text, std::string_view characters) {
+  return std::ranges::all_of(text, [characters](char c) { return is_one_of(c, characters); });
+}
 
 std::string_view trimmed(std::string_view text);
 

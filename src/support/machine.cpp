@@ -2,15 +2,13 @@
 
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <tbb/info.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <fstream>
 
+#include "support/cpu_share.hpp"
 #include "support/parse.hpp"
-#include "support/threads.hpp"
 
 namespace nqueens::support {
 namespace {
@@ -79,17 +77,22 @@ std::string cpu_name() {
 }
 
 int available_threads() {
-  const double quota = cgroup_limits().cores.value_or(kMaxThreads);
-  const double cores = tbb::info::default_concurrency();
-  return static_cast<int>(std::clamp<double>(std::min(cores, std::ceil(quota)), 1, kMaxThreads));
+  const CpuAllowance own = own_cpu_allowance();
+  // A mask that cannot be read has every bit set.
+  const long cores = own.mask.all() ? sysconf(_SC_NPROCESSORS_ONLN) : own.mask.count();
+  return static_cast<int>(std::clamp<long>(cores, 1, own.quota));
 }
 
 std::uint64_t available_memory() {
   std::optional<double> bytes = cgroup_limits().bytes;
   tighten(bytes, static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE));
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)
-    tighten(bytes, static_cast<double>(address_space.rlim_cur));
+  // These limits count what is mapped, used or not. Half of what they leave is set aside for the
+  // threads' stacks, and for the 64 MiB at a time that malloc reserves.
+  for (const auto& [resource, field] : {std::pair(RLIMIT_AS, 0), std::pair(RLIMIT_DATA, 5)}) {
+    const double mapped = number_in("/proc/self/statm", field) * sysconf(_SC_PAGESIZE);
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      tighten(bytes, std::max(1.0, (static_cast<double>(limit.rlim_cur) - mapped) / 2));
+  }
   return static_cast<std::uint64_t>(std::min(bytes.value_or(0x1p62), 0x1p62));
 }
 

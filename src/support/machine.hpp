@@ -13,7 +13,7 @@ std::string cpu_name();
 // The cores in the affinity mask, capped by the cgroup's CPU quota.
 int available_threads();
 
-// The physical memory, capped by the cgroup's limit and the address-space limit.
+// The physical memory, capped by the cgroup's limit and by `ulimit -v` and `-d`.
 std::uint64_t available_memory();
 
 struct CgroupLimits {

@@ -6,12 +6,30 @@
 #include <tbb/task_group.h>
 
 #include <list>
+#include <utility>
 
 #include "support/error.hpp"
+#include "support/fork.hpp"
 #include "support/machine.hpp"
 
 namespace nqueens::support {
 namespace {
+
+thread_local bool is_in_own_arena = false;
+
+void execute_in(tbb::task_arena& own, const std::function<void()>& work) {
+  struct Restore {
+    bool before;
+    ~Restore() { is_in_own_arena = before; }
+  } const restore{std::exchange(is_in_own_arena, true)};
+  own.execute(work);
+}
+
+// An arena of another size than the default is the caller's choice.
+bool suits_current_arena(int threads) {
+  if (threads != tbb::this_task_arena::max_concurrency()) return false;
+  return is_in_own_arena || !shuns_thread_pool() || threads != tbb::info::default_concurrency();
+}
 
 // A thread that runs an arena's tasks for as long as it lives. It waits for a task that never
 // starts, and a waiting thread takes on others.
@@ -20,7 +38,7 @@ class Helper {
   explicit Helper(tbb::task_arena& arena)
       : thread_(start_thread([this, &arena] {
           try {
-            arena.execute([this] { group_.wait(); });
+            execute_in(arena, [this] { group_.wait(); });
           } catch (const std::bad_alloc&) {
             return;  // the others do its share, or meet the same error and report it
           }
@@ -49,11 +67,12 @@ int resolve_threads(int requested) {
 // The arena's threads are our own. oneTBB's would be capped at a number that is fixed at its first
 // use, and one that fails to start throws where nothing can catch it.
 void with_threads(int threads, const std::function<void()>& work) {
-  if (threads == tbb::this_task_arena::max_concurrency()) return work();
+  const TbbInUse in_use;
+  if (suits_current_arena(threads)) return work();
   tbb::task_arena arena(threads, /*reserved_for_masters=*/threads);
   std::list<Helper> helpers;
   while (std::ssize(helpers) + 1 < threads) helpers.emplace_back(arena);
-  arena.execute(work);
+  execute_in(arena, work);
 }
 
 void run_tasks(std::size_t count, const std::function<void(std::size_t)>& task) {

@@ -25,16 +25,26 @@ std::vector<Timing> time_by_turns(std::span<const Trial> trials, const Rounds& r
     if (rounds.on_progress) rounds.on_progress((runs + share) / all_runs, runs);
   };
   std::vector<Timing> timings(trials.size());
+  std::vector<std::optional<double>> latest(trials.size());
+  const auto keep_latest = [&](int whole_rounds) {
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      if (latest[i]) timings[i].runs.push_back(*latest[i]);
+      timings[i].rounds = whole_rounds;
+    }
+  };
   for (int round = 0; round <= rounds.repeat; ++round) {
-    std::vector<double> seconds;
-    for (const Trial& trial : trials) {
-      seconds.push_back(trial(tell));
-      if (rounds.stop.stop_requested()) return timings;
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      const std::optional<double> seconds = round == 0 || latest[i] ? trials[i](tell) : latest[i];
+      if (rounds.stop.stop_requested()) {
+        if (round <= 1) keep_latest(0);
+        return timings;
+      }
+      latest[i] = seconds;
+      if (!seconds) timings[i].runs.clear();
       ++runs;
       tell(0);
     }
-    if (round == 0) continue;
-    for (std::size_t i = 0; i < trials.size(); ++i) timings[i].runs.push_back(seconds[i]);
+    if (round > 0) keep_latest(round);
   }
   return timings;
 }

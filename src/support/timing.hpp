@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -14,6 +15,7 @@ double median(std::vector<double> values);
 // The seconds of each timed run of one piece of work.
 struct Timing {
   std::vector<double> runs;
+  int rounds = 0;  // the timed ones that were whole
 
   // These need at least one run.
   double median() const { return support::median(runs); }
@@ -22,9 +24,9 @@ struct Timing {
   double spread() const { return (slowest() - fastest()) / median(); }
 };
 
-// Does the work once, and returns its seconds. It may tell what share of itself is done. After a
-// stop it may return anything.
-using Trial = std::function<double(const std::function<void(double share)>& tell)>;
+// Does the work once, and returns its seconds, or nothing if it failed. It may tell what share of
+// itself is done. After a stop it may return anything.
+using Trial = std::function<std::optional<double>(const std::function<void(double share)>& tell)>;
 
 struct Rounds {
   int repeat = 5;
@@ -33,7 +35,9 @@ struct Rounds {
 };
 
 // A round to warm up, then `repeat` timed ones. Each round runs every trial, so that a slow spell
-// of the machine falls on all alike. For the same reason a stop keeps only the whole rounds.
+// of the machine falls on all alike. For the same reason a stop keeps only the whole rounds. If
+// there is none, as when one trial hangs, each keeps its latest run, be that the warm-up.
+// A trial that fails has no runs, and is not tried again.
 std::vector<Timing> time_by_turns(std::span<const Trial> trials, const Rounds& rounds);
 
 // The same for entries that each have a `timing` to fill in. Their trial is run(entry, tell).

@@ -65,10 +65,15 @@ TEST_F(CallersArena, VisitsSolutions) {
 
 TEST_F(CallersArena, PlaysGames) {
   const inarow::Match match{.rules = {7, 6, 4}, .first = inarow::Policy::kBlock};
-  const auto follow = [&](std::uint64_t) { expect_inside(); };
+  std::uint64_t played = 0;
+  const auto follow = [&](std::uint64_t games) {
+    expect_inside();
+    played = games;
+  };
   const auto result =
       arena.execute([&] { return selfplay(match, 50'000, {.on_progress = follow}); });
   EXPECT_EQ(result.threads, slots);
+  EXPECT_EQ(played, 50'000U);
   EXPECT_EQ(result.lengths, selfplay(match, 50'000, {.threads = 1}).lengths);
 }
 

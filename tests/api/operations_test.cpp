@@ -4,10 +4,12 @@
 #include <cmath>
 
 #include "harness/process.hpp"
+#include "nqueens/audit.hpp"
 #include "nqueens/estimate.hpp"
 #include "nqueens/ledgers.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solve.hpp"
+#include "nqueens/time_limit.hpp"
 
 namespace nqueens {
 namespace {
@@ -54,6 +56,44 @@ TEST(PublicCount, ResumesFromItsLedger) {
   EXPECT_THROW(count(Board(11), {.ledger = folder.path("no/q")}), FileFailure);
 }
 
+TEST(PublicCount, StopsAtATimeLimit) {
+  using namespace std::chrono_literals;
+  const TimeLimit brief(10ms), ample(24h), passed_on(24h, stopped());
+  EXPECT_FALSE(count(Board(24), {.stop = brief.token()}).count);
+  EXPECT_TRUE(brief.has_run_out());
+  EXPECT_TRUE(count(Board(8), {.stop = ample.token()}).count == 92);
+  EXPECT_TRUE(passed_on.token().stop_requested() && !passed_on.has_run_out());
+  EXPECT_THROW(TimeLimit(0s), std::invalid_argument);
+}
+
+TEST(PublicSolutions, ResumeAfterAnyColumns) {
+  using List = std::vector<std::vector<int>>;
+  const auto list = [](ListOptions options) {
+    List found;
+    options.on_progress = [last = 0.0](double share) mutable {
+      EXPECT_TRUE(last <= share + 1e-9 && share <= 1) << last << ' ' << share;
+      last = share;
+    };
+    const auto keep = [&found](std::span<const int> columns) {
+      found.emplace_back(columns.begin(), columns.end());
+      return true;
+    };
+    EXPECT_TRUE(for_each_solution(Board(8).block(1, 5), keep, options));
+    return found;
+  };
+  const List all = list({});
+  for (const std::vector<int>& after : {all[0], all[40], all.back(), {3}, {2, 2}, {1, 5, 0}}) {
+    List later = all;
+    std::erase_if(later, [&](std::vector<int> columns) {
+      columns.resize(after.size());
+      return columns <= after;
+    });
+    EXPECT_EQ(list({.solver = "bitmask", .after = after}), later);
+  }
+  EXPECT_THROW(list({.after = {8}}), std::invalid_argument);
+  EXPECT_THROW(list({.after = std::vector(9, 0)}), std::invalid_argument);
+}
+
 TEST(PublicLedgers, ShardsAddUp) {
   const harness::Scratch folder;
   const std::vector<std::string> files = {folder.path("0"), folder.path("1")};
@@ -81,10 +121,28 @@ TEST(PublicLedgers, ShardsAddUp) {
   EXPECT_THROW(status({folder.write("junk", "junk\n")}), BadFile);
 }
 
+TEST(PublicAudit, PassesOnlyWhenItsSampleIsDone) {
+  const harness::Scratch folder;
+  const std::string path = folder.path("q");
+  count(Board(12), {.ledger = path});
+  const AuditResult cut = audit(path, {.stop = stopped()});
+  EXPECT_FALSE(cut.passed || cut.complete || !cut.objection.empty());
+  const AuditResult whole = audit(path, {.sample = "all"});
+  EXPECT_TRUE(whole.passed && whole.audited_count == 14200 && whole.ledger);
+  EXPECT_EQ(status({path})->units_confirmed, whole.units_total);
+  EXPECT_EQ(audit(path).units_audited, 3U);
+  EXPECT_THROW(audit(path, {.method = "quick"}), std::invalid_argument);
+  EXPECT_THROW(audit(folder.path("none")), FileFailure);
+}
+
 TEST(PublicEstimate, BracketsTheCount) {
-  const Estimate found = *estimate(Board(16), 0.05, {.threads = 3});
-  EXPECT_LT(std::abs(std::log(found.count.value / 14772512)), 1);
-  EXPECT_LE(found.core_seconds.low, found.core_seconds.value);
+  const Estimate found = *estimate(Board(16), 0.3, {.threads = 3});
+  // One interval in twenty misses by chance, but none by twice its own width.
+  const auto [value, low, high] = found.count;
+  EXPECT_TRUE(0 < low && low < value && value < high && high < 3 * low) << low << ' ' << high;
+  EXPECT_NEAR(value, 14772512, 2 * (high - low));
+  EXPECT_LT(found.core_seconds.low, found.core_seconds.value);
+  EXPECT_LT(found.core_seconds.value, found.core_seconds.high);
   EXPECT_EQ(found.threads, 3);
   EXPECT_FALSE(estimate(Board(24), 5, {.stop = stopped()}));
   for (const double seconds : {0.0, -1.0, std::nan(""), HUGE_VAL})

@@ -1,7 +1,9 @@
 // The shared library of C. tests/package/check compiles its header as C99.
 #include <gmock/gmock.h>
 #include <nqueens.h>
+#include <pthread.h>
 
+#include <filesystem>
 #include <thread>
 
 #include "harness/process.hpp"
@@ -88,6 +90,28 @@ TEST(C, NoExceptionOfACallbackCrossesIt) {
               HasSubstr("8: "));
 }
 
+TEST(C, CancellingItsThreadEndsACallAndFreesTheLedger) {
+  const harness::Scratch folder;
+  for (const bool has_progress : {false, true}) {
+    const std::string path = folder.path(has_progress ? "a" : "b");
+    nqueens_options options = {.struct_size = sizeof options, .ledger = path.c_str()};
+    if (has_progress) options.progress = [](double, void*) { return 0; };
+    const auto count = [](void* given) -> void* {
+      counted(board_of(24), *static_cast<nqueens_options*>(given));
+      return nullptr;
+    };
+    pthread_t thread{};
+    ASSERT_EQ(pthread_create(&thread, nullptr, count, &options), 0);
+    while (!std::filesystem::exists(path)) std::this_thread::yield();
+    pthread_cancel(thread);
+    void* end = nullptr;
+    pthread_join(thread, &end);
+    EXPECT_EQ(end, PTHREAD_CANCELED);
+    options.progress = [](double, void*) { return 1; };
+    EXPECT_EQ(counted(board_of(24), options), "1: the call was cancelled");
+  }
+}
+
 // Programs of release 1.1 hold these sizes for ever. A struct may grow, and its field ends the old
 // part.
 TEST(C, KeepsTheLayoutOfItsFirstRelease) {
@@ -130,9 +154,75 @@ TEST(C, TellsProgressAndCancels) {
   Watcher of_games{.last = 2};
   const nqueens_options options = of_games.options();
   const nqueens_match match = {sizeof match, 15};
-  nqueens_outcomes outcomes = {sizeof outcomes};
+  nqueens_outcomes outcomes = {sizeof outcomes, UINT64_MAX};
   EXPECT_EQ(nqueens_selfplay(&match, inarow::kMaxGames, &options, &outcomes), NQUEENS_CANCELLED);
+  EXPECT_LT(outcomes.games, inarow::kMaxGames);
   EXPECT_EQ(outcomes.games, outcomes.first_wins + outcomes.second_wins + outcomes.draws);
+}
+
+TEST(C, TakesAMaskADeviceAndATimeLimit) {
+  std::vector<std::uint8_t> mask(64, 1);
+  mask[1] = 0;
+  EXPECT_EQ(counted({.struct_size = sizeof(nqueens_board), .n = 8, .allowed = mask.data()}), "84");
+  nqueens_options options = {.struct_size = sizeof options, .device = "cpu", .time_limit = 3600};
+  EXPECT_EQ(counted(board_of(8), options), "92");
+  options.time_limit = 0.01;
+  EXPECT_THAT(counted(board_of(24), options), HasSubstr("9: the call was not done"));
+  options.time_limit = -1;
+  EXPECT_THAT(counted(board_of(8), options), HasSubstr("3: a time limit"));
+  options = {.struct_size = sizeof options, .device = "gpu:0,2"};
+  EXPECT_THAT(counted(board_of(8), options), HasSubstr("GPU support is not built"));
+  options.struct_size = offsetof(nqueens_options, campaign);  // as of release 1.1
+  EXPECT_EQ(counted(board_of(8), options), "92");
+}
+
+TEST(C, ChecksAndEstimates) {
+  const std::array columns = {1, 3, 0, 2, 0, 1, 2, 3, 1, 3, -1, 2};
+  std::array<std::uint8_t, 3> verdicts{7, 7, 7};
+  EXPECT_EQ(nqueens_check(columns.data(), 4, 3, verdicts.data()), NQUEENS_OK);
+  EXPECT_THAT(verdicts, testing::ElementsAre(1, 0, 0));
+  EXPECT_EQ(nqueens_check(nullptr, 4, 3, verdicts.data()), NQUEENS_BAD_ARGUMENT);
+
+  const nqueens_board board = board_of(16);
+  nqueens_forecast forecast = {sizeof forecast};
+  EXPECT_EQ(nqueens_estimate(&board, 0.1, nullptr, &forecast), NQUEENS_OK);
+  EXPECT_NEAR(forecast.count.value, 14772512, 1e7);
+  EXPECT_EQ(forecast.struct_size, sizeof forecast);
+}
+
+TEST(C, MergesShards) {
+  const harness::Scratch folder;
+  const std::array files = {folder.path("0"), folder.path("1")};
+  const std::array paths = {files[0].c_str(), files[1].c_str()};
+  for (const std::uint32_t i : {0, 1})
+    EXPECT_THAT(counted(board_of(12), {.struct_size = sizeof(nqueens_options),
+                                       .ledger = paths[i],
+                                       .shard_index = i,
+                                       .shard_count = 2}),
+                HasSubstr("10: "));
+  nqueens_total total{};
+  EXPECT_EQ(nqueens_merge(paths.data(), 1, nullptr, &total), NQUEENS_INCOMPLETE);
+  EXPECT_EQ(nqueens_merge(paths.data(), 2, nullptr, &total), NQUEENS_OK);
+  EXPECT_EQ(total.low, 14200U);
+}
+
+TEST(C, CountsAndAuditsACampaign) {
+  const harness::Scratch folder;
+  const std::string name = folder.path("q");
+  const char* const path = name.c_str();
+  EXPECT_EQ(counted(board_of(12), {.struct_size = sizeof(nqueens_options), .campaign = path}),
+            "14200");
+  const nqueens_sample sample = {sizeof sample, "replay", "all"};
+  nqueens_findings findings = {sizeof findings};
+  EXPECT_EQ(nqueens_audit(path, &sample, nullptr, &findings), NQUEENS_OK);
+  EXPECT_TRUE(findings.audited_count.low == 14200 && findings.units_differing == 0);
+  EXPECT_EQ(nqueens_audit(path, nullptr, nullptr, nullptr), NQUEENS_OK);
+  EXPECT_EQ(nqueens_audit(nullptr, nullptr, nullptr, nullptr), NQUEENS_BAD_ARGUMENT);
+
+  nqueens_standing standing = {sizeof standing};
+  EXPECT_EQ(nqueens_status(&path, 1, nullptr, &standing), NQUEENS_OK);
+  EXPECT_TRUE(standing.has_count && standing.count.low == 14200 && standing.plans_agree == -1);
+  EXPECT_EQ(standing.units_confirmed, findings.units_total);
 }
 
 TEST(C, ListsAndSolves) {
@@ -148,6 +238,11 @@ TEST(C, ListsAndSolves) {
   EXPECT_EQ(nqueens_solutions(&board, &options, keep_three), NQUEENS_OK);
   EXPECT_EQ(list, (List{{1, 3, 0, 2}, {2, 0, 3, 1}}));
   EXPECT_EQ(nqueens_solutions(&board, &options, keep_three), NQUEENS_CANCELLED);
+  List rest;
+  const nqueens_options resumed = {
+      .struct_size = sizeof resumed, .context = &rest, .after = list[0].data()};
+  EXPECT_EQ(nqueens_solutions(&board, &resumed, keep_three), NQUEENS_OK);
+  EXPECT_EQ(rest, List{list[1]});
 
   std::vector<int> columns(4);
   const nqueens_square square = {0, 2};
@@ -169,19 +264,44 @@ TEST(C, PlaysTheGamesOfTheLibrary) {
                               9,
                               {{5, 3}}};
   constexpr int kGames = 20, kCells = 42;
-  std::vector<std::int16_t> moves(kGames * kCells), lengths(kGames), expected = moves;
+  std::vector<std::int16_t> moves(kGames * kCells), lengths(kGames);
   std::vector<std::int8_t> results(kGames);
-  const inarow::SelfplayResult result = fill_games(same, 100, kGames, {expected, lengths, results});
+  auto [same_moves, same_lengths, same_results] = std::tuple(moves, lengths, results);
+  const inarow::SelfplayResult result =
+      fill_games(same, 100, kGames, {same_moves, same_lengths, same_results});
 
   const nqueens_buffers buffers = {sizeof buffers, moves.data(), lengths.data(), results.data()};
   nqueens_outcomes outcomes = {sizeof outcomes};
   EXPECT_EQ(nqueens_games(&match, 100, kGames, nullptr, &buffers, &outcomes), NQUEENS_OK);
-  EXPECT_EQ(moves, expected);
+  EXPECT_EQ(std::tie(moves, lengths, results), std::tie(same_moves, same_lengths, same_results));
   EXPECT_EQ(std::tie(outcomes.first_wins, outcomes.second_wins, outcomes.draws, outcomes.moves),
             std::tie(result.first_wins, result.second_wins, result.draws, result.moves));
   EXPECT_EQ(nqueens_games(&match, 0, 1, nullptr, &buffers, nullptr), NQUEENS_OK);
   match.first = 3;
   EXPECT_EQ(nqueens_games(&match, 0, 1, nullptr, &buffers, nullptr), NQUEENS_BAD_ARGUMENT);
+}
+
+TEST(C, RollsOutFromEachPosition) {
+  const nqueens_match match = {sizeof match, 3};
+  std::vector<std::int16_t> rows = {4, -1, -1, -1, -1, 0, 3, 1, 4, 2};
+  std::vector<nqueens_tally> tallies(2);
+  ASSERT_EQ(nqueens_rollouts(&match, rows.data(), 2, 5, 90, nullptr, tallies.data()), NQUEENS_OK);
+  const inarow::SelfplayResult same = inarow::selfplay({.seed = UINT64_MAX, .from = {{1, 1}}}, 90);
+  EXPECT_EQ(std::tie(tallies[0].first_wins, tallies[0].second_wins, tallies[0].draws),
+            std::tie(same.first_wins, same.second_wins, same.draws));
+  EXPECT_EQ(tallies[1].first_wins, 90);
+
+  EXPECT_EQ(nqueens_rollouts(&match, nullptr, 0, 5, 1, nullptr, nullptr), NQUEENS_OK);
+  EXPECT_EQ(nqueens_rollouts(&match, rows.data(), 2, 5, 1, nullptr, nullptr), NQUEENS_BAD_ARGUMENT);
+  EXPECT_EQ(nqueens_rollouts(&match, rows.data(), 2, SIZE_MAX, 1, nullptr, tallies.data()),
+            NQUEENS_BAD_ARGUMENT);
+  nqueens_options options = {sizeof options, [](double, void*) { return 1; }};
+  EXPECT_EQ(nqueens_rollouts(&match, rows.data(), 2, 5, 1ULL << 50, &options, tallies.data()),
+            NQUEENS_CANCELLED);
+  rows.back() = 0;
+  EXPECT_EQ(nqueens_rollouts(&match, rows.data(), 2, 5, 1, nullptr, tallies.data()),
+            NQUEENS_BAD_ARGUMENT);
+  EXPECT_TRUE(std::string_view(nqueens_message()).starts_with("row 1 "));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 # The real solver, but that its walker calls the kernels of planted_faults_test.cpp. With a walker of
 # its own, the program never takes the library's.
-add_library(faulty_walker OBJECT ${PROJECT_SOURCE_DIR}/src/nqueens/solvers/split/walk/walker.cpp)
+add_library(faulty_walker OBJECT ${PROJECT_SOURCE_DIR}/src/nqueens/solvers/split/counting/walker.cpp)
 nqueens_sources(faulty_walker)
-target_compile_definitions(faulty_walker PRIVATE sparse_join=faulty_sparse_join
+target_compile_definitions(faulty_walker PRIVATE fill_lines=faulty_fill_lines
                            weighted_dot=faulty_weighted_dot)
 target_link_libraries(faulty_walker PUBLIC nqueens nqueens_support)
 

@@ -1,11 +1,12 @@
 // Each kind of fault is caught by the check that is meant for it, and missed by those that
-// docs/checking.md says will miss it.
+// docs/long-runs.md says will miss it.
 #include <gtest/gtest.h>
 
 #include "nqueens/operations/audit.hpp"
 #include "nqueens/operations/count.hpp"
 #include "nqueens/operations/solvers.hpp"
-#include "nqueens/solvers/split/joins/joins.hpp"
+#include "nqueens/solvers/split/kernels/join.hpp"
+#include "nqueens/solvers/split/kernels/search.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -18,12 +19,14 @@ Fault planted = Fault::kNone;
 
 // NOLINTBEGIN(misc-use-internal-linkage): the walker calls them
 
-// If a list has nine queens, it finds each match twice.
-Count faulty_sparse_join(const Cover& stream, const Cover& slices, const Join& join,
-                         const Table& table) {
-  const bool errs = planted == Fault::kNineQueens &&
-                    (std::popcount(stream.rows) == 9 || std::popcount(slices.rows) == 9);
-  return (errs ? 2 : 1) * sparse_join(stream, slices, join, table);
+// If a list has nine queens, it finds each placement twice.
+void faulty_fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratch& scratch,
+                       const std::stop_token& stop) {
+  fill_lines(how, lines, scratch, stop);
+  for (const Line& line : lines)
+    if (planted == Fault::kNineQueens && std::popcount(line.even_columns) == 9)
+      for (std::size_t cell = 0; cell < how.odd_columns.size(); ++cell)
+        line.first_cell[cell * how.cell_stride] *= 2;
 }
 
 // Columns whose key equals that of the rows weigh 2, and not 1.

@@ -48,9 +48,10 @@ void fuzz(const std::string& input) {
   read_sum(sealed);
   accepted([&] {
     std::istringstream file(sealed);
-    Campaign campaign;
-    campaign.read(file, "-");
-    const StatusReport report = campaign.status();
+    Survey survey;
+    ledger::Opened opened(file, "-");
+    survey.read(opened);
+    const StatusReport report = survey.status();
     require(report.ledgers[0].units_done <= report.ledgers[0].share_units);
     require(report.evidence.confirmed.units_done <= report.evidence.counted.units_done);
     return true;

@@ -30,17 +30,19 @@ Board board_from(const std::string& input) {
   return board;
 }
 
-// Only large boards fold their tables, join sparsely and come in pieces, unless tuned to. A last
-// byte that is left over from the pairs does that.
+// Only large boards fold their tables, search and come in pieces, unless tuned to. A last byte that
+// is left over from the pairs does that.
 split::Tuning tuning_from(unsigned char bits) {
-  const std::size_t cells = bits & 1 ? 8 : 1000;
-  return {.stripe_cells = {cells, cells},
-          .own_placements = bits & 2 ? 4U : 1000U,
-          .shared_placements = bits & 4 ? 8U : 1000U,
+  const auto filling = [](bool searches) {
+    return searches ? split::Filling::kSearch : split::Filling::kJoin;
+  };
+  return {.stripe_cells = bits & 1 ? 8U : 1000U,
+          .sliced_placements = bits & 4 ? 8U : 1000U,
           .stream_placements = bits & 64 ? 1U : 1000U,
-          .weak_share = bits & 128 ? 1.0 : 0.0,
-          .sparse_lead = bits >> 3 & 3,
-          .fold_from = bits & 32 ? 0 : 99};
+          .heavy = filling(!(bits & 8)),
+          .light = filling(!(bits & 16)),
+          .fold_from = bits & 32 ? 0 : 99,
+          .halve_from = bits & 2 ? 0.0 : 99.0};
 }
 
 void check_plan(const Plan& plan, const support::Isa& isa, Count expected) {

@@ -46,8 +46,16 @@ Process::Process(const std::string& command, const std::string& input) {
       fmt::format("PATH='{}':$PATH; exec <'{}' >'{}' 2>'{}'; {}", PROGRAM_FOLDER,
                   files_.write("in", input), files_.path("out"), files_.path("err"), command);
   const std::array<char*, 4> arguments = {shell.data(), flag.data(), script.data(), nullptr};
-  if (posix_spawnp(&id_, "bash", nullptr, nullptr, arguments.data(), environ) != 0)
-    throw std::runtime_error("cannot start bash");
+  // The programs keep ignoring a signal that whoever started the tests may have ignored.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all_signals;
+  sigfillset(&all_signals);
+  posix_spawnattr_setsigdefault(&attributes, &all_signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  const int failure = posix_spawnp(&id_, "bash", nullptr, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  if (failure) throw std::runtime_error("cannot start bash");
 }
 
 Process::~Process() {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "nqueens/solvers/split/walk/column_sets.hpp"
+#include "nqueens/solvers/split/counting/column_sets.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -116,7 +116,7 @@ TEST_P(SplitProof, TheUnitsCoverEveryRowSetOnceWithItsKey) {
 // that each half weighs just that by itself.
 TEST_P(SplitProof, EveryHalfOfTheColumnsHasItsWeightUnderEveryKey) {
   for (int k = n % 2; k <= even.size; ++k) {
-    const ColumnSets columns(board, walks, k, /*fold_from=*/n + 1);
+    const ColumnSets columns(board, walks, k, {.fold_from = n + 1});
     std::set<Set> keys;
     for (const Set half : even.by_members[k]) keys.insert(even.keys[half]);
     for (const Set key : keys) {
@@ -127,7 +127,7 @@ TEST_P(SplitProof, EveryHalfOfTheColumnsHasItsWeightUnderEveryKey) {
         const Halves& halves = parity == 0 ? even : odd;
         std::vector<std::uint32_t> found(halves.all + 1), expected(halves.all + 1);
         for (int list = 0; list < columns.wanted(parity, key); ++list) {
-          const Half set = columns.black(parity, list);
+          const Half set = columns.sets(kBlack, parity)[list];
           ASSERT_EQ(columns.sets(kBlack, parity)[list], set);
           ASSERT_EQ(columns.sets(kWhite, parity)[list], set ^ halves.all);
           ASSERT_EQ(sliced.at(list), streamed.at(list));

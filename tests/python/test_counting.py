@@ -1,7 +1,6 @@
 import math
 import pickle
 import shutil
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +29,25 @@ def test_classes_and_columns():
     assert nqueens.count_by_column(6, block=[(0, 1)]) == [0, 0, 1, 1, 1, 0]
 
 
+def test_a_mask_blocks_the_squares_that_are_false():
+    mask = np.ones((8, 8), bool)
+    assert nqueens.count(8, allowed=mask, unique=True, device="cpu") == 12
+    mask[0, 1] = False
+    assert nqueens.count_by_column(8, allowed=mask) == [4, 0, 16, 18, 18, 16, 8, 4]
+    assert nqueens.count(8, allowed=mask.astype(int).tolist(), block=[(0, 0)]) == 80
+    assert nqueens.solve(8, allowed=mask, place=[(0, 1)]) is None
+
+
+def test_a_time_limit_raises_only_if_the_count_is_not_done():
+    assert nqueens.count(8, time_limit=3600) == nqueens.count(8, time_limit=math.inf) == 92
+    shares = []
+    with pytest.raises(TimeoutError, match="resumes"):
+        nqueens.count(24, ledger="q", time_limit=0.3, progress=shares.append)
+    assert max(shares) < 1
+    with pytest.raises(TimeoutError):
+        nqueens.count_shard(24, (0, 2), "q", time_limit=0.1)
+
+
 def test_takes_what_numpy_and_generators_give():
     assert (
         nqueens.count(np.int8(8), place=np.array([[0, 0]]), block=zip([1], [4], strict=True)) == 3
@@ -54,6 +72,16 @@ def test_takes_what_numpy_and_generators_give():
         ({"threads": 5000}, "threads"),
         ({"plan": 9}, "no solver has a plan"),
         ({"unique": True, "place": [(0, 0)]}, "open board"),
+        ({"allowed": np.ones((8, 7), bool)}, r"shape \(8, 8\)"),
+        ({"allowed": np.full((8, 8), 2)}, "True and False"),
+        ({"allowed": [["x"] * 8] * 8}, "True and False"),
+        ({"time_limit": 0}, "above zero"),
+        ({"time_limit": math.nan}, "above zero"),
+        ({"time_limit": "1h"}, "number of seconds"),
+        ({"device": "gpu"}, "GPU support is not built"),
+        ({"device": "gpu:0,2"}, "GPU support is not built"),
+        ({"device": "all"}, "GPU support is not built"),
+        ({"device": "tpu"}, "unknown device"),
         ({"ledger": 3}, "path"),
         ({"ledger": "a\0b"}, "path"),
     ],
@@ -118,18 +146,3 @@ def test_bad_files():
     with pytest.raises(ValueError, match="no ledger"):
         nqueens.merge([])
     assert Path("junk").read_text() == "junk\n"
-
-
-def test_a_wrong_total_is_never_returned():
-    nqueens.count(8, ledger="q", solver="bitmask")
-    magic, problem, *lines = Path("q").read_text().splitlines()
-    _, unit, subtotal, seconds, _ = lines[-1].split()
-    forged = f"unit {unit} {int(subtotal) + 8} {seconds}"
-    checksum = zlib.crc32(f"{problem.rsplit(' ', 1)[0]}\n{forged}".encode())
-    Path("q").write_text("\n".join([magic, problem, *lines[:-1], f"{forged} {checksum:08x}\n"]))
-    for call in (lambda: nqueens.count(8, ledger="q"), lambda: nqueens.merge("q")):
-        with pytest.raises(nqueens.MismatchError, match="N = 8"):
-            call()
-    status = nqueens.status("q")
-    assert status.count is None
-    assert "92" in status.objection

@@ -41,3 +41,17 @@ def test_the_stub_names_what_the_extension_has():
     stub = Path(nqueens.__file__).with_name("_core.pyi").read_text()
     named = set(re.findall(r"^(?:def |class )?(\w+)[(:]", stub, re.MULTILINE))
     assert named == {name for name in vars(nqueens._core) if not name.startswith("_")}
+
+
+def test_no_page_installs_the_other_project_of_this_name():
+    by_name = re.compile(r"(?:pipx?|uv|poetry|conda)\b[^`\n]* (?:install|add) (?:-\S+ )*nqueens\b")
+    assert by_name.search("python -m pip install -U nqueens")
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    assert [page.name for page in pages if by_name.search(page.read_text())] == []
+
+
+def test_each_library_in_the_wheel_has_its_licence():
+    built_in = re.findall(r"release_of_\w+ \w+/(\w+) ", (ROOT / "cmake/Fetch.cmake").read_text())
+    names = " ".join(file.name for file in (ROOT / "python/third-party").iterdir()).lower()
+    assert built_in
+    assert [name for name in [*built_in, "nanobind"] if name.lower() not in names] == []

@@ -55,7 +55,7 @@ def test_an_earlier_batch_can_be_overwritten():
     batch = inarow.games(5, 10)
     assert inarow.games(5, 10, start=10, out=batch) is batch
     assert np.array_equal(batch.moves, inarow.games(5, 20).moves[10:])
-    moves, lengths, results = vars(batch).values()
+    moves, lengths, results = batch.moves, batch.lengths, batch.results
     for wrong in (
         moves.astype(int),
         moves[::-1],
@@ -65,6 +65,34 @@ def test_an_earlier_batch_can_be_overwritten():
     ):
         with pytest.raises(ValueError, match="out must be"):
             inarow.games(5, 10, out=inarow.Games(wrong, lengths, results))
+
+
+def test_a_position_may_be_a_row_of_moves():
+    expected = inarow.games((5, 4), 9, position=[(1, 2), (3, 4)]).moves
+    for moves in ([7, 19], expected[0, :2], np.array([7, 19, -1, -1], np.int16)):
+        assert np.array_equal(inarow.games((5, 4), 9, position=moves).moves, expected)
+
+
+@pytest.mark.parametrize("ply", [0, 1, 8, 20, 99])
+def test_boards_hold_the_moves_so_far(ply):
+    batch = inarow.games((5, 4), 5000, k=3)
+    expected = np.zeros((5000, 4, 5), np.int8)
+    for board, moves, length in zip(expected, batch.moves, batch.lengths, strict=True):
+        for turn, move in enumerate(moves[: min(ply, length)]):
+            board[divmod(move, 5)] = (-1) ** turn
+    boards = batch.boards(ply)
+    assert boards.dtype == np.int8
+    assert np.array_equal(boards, expected)
+
+
+def test_boards_follow_the_size():
+    batch = inarow.games((5, 4), 3)
+    assert inarow.games((4, 5), 3, out=batch).boards(1).shape == (3, 5, 4)
+    assert inarow.games((4, 5), 0).boards(1).shape == (0, 5, 4)
+    with pytest.raises(ValueError, match="ply"):
+        batch.boards(-1)
+    with pytest.raises(ValueError, match="no size"):
+        inarow.Games(batch.moves, batch.lengths, batch.results).boards(1)
 
 
 def test_too_many_games_are_refused_up_front():
@@ -86,6 +114,11 @@ def test_too_many_games_are_refused_up_front():
         ({"first": "clever"}, "unknown policy"),
         ({"seed": -1}, "seed"),
         ({"position": [(0, 0), (0, 0)]}, "0,0"),
+        ({"position": [4, 4]}, "1,1"),
+        ({"position": [9]}, "off the board"),
+        ({"position": [0, -1, 1]}, "follows -1"),
+        ({"position": [0.5]}, "whole number"),
+        ({"position": "0 1"}, "list of moves"),
         ({"isa": "mmx"}, "instruction set"),
     ],
 )

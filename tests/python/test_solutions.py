@@ -96,3 +96,66 @@ def test_only_a_solution_draws_itself():
         assert other._repr_svg_() is None
     assert type(found + 1) is np.ndarray
     assert isinstance(found.sum(), np.integer)
+
+
+@pytest.mark.parametrize("solver", ["reference", "bitmask", "tightest"])
+@pytest.mark.parametrize("batch", [1, 7, 92, 1000])
+@pytest.mark.parametrize(
+    "board",
+    [
+        *({"n": n} for n in (0, 1, 3, 8)),
+        {"n": 10, "unique": True},
+        {"n": 13, "place": [(5, 2), (0, 4)], "block": [(12, 0)]},
+    ],
+)
+def test_the_chunks_are_the_list(board, batch, solver):
+    chunks = list(nqueens.iter_solutions(**board, batch=batch, solver=solver))
+    assert [row.tolist() for chunk in chunks for row in chunk] == nqueens.solutions(
+        **board
+    ).tolist()
+    assert all(len(chunk) == batch for chunk in chunks[:-1])
+    assert all(len(chunk) > 0 and chunk.dtype == np.int8 for chunk in chunks)
+
+
+def test_a_stream_has_no_end_in_sight_and_shares_nothing_with_its_chunks():
+    stream, rows = nqueens.iter_solutions(24, batch=50), []
+    for _ in range(4):
+        chunk = next(stream)
+        rows += chunk.tolist()
+        chunk[:] = 0
+    assert rows == nqueens.solutions(24, limit=200).tolist()
+
+
+@pytest.mark.parametrize("bad", [{"batch": 0}, {"batch": 2**60}, {"solver": "split"}, {"n": 65}])
+def test_a_stream_refuses_before_its_first_step(bad):
+    with pytest.raises(ValueError, match=r"batch|cannot list|size"):
+        nqueens.iter_solutions(**{"n": 8, **bad})
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i4", "i8", "u8", "f8"])
+def test_check_finds_the_solutions_among_all_placements(dtype):
+    every = np.indices([7] * 6).reshape(6, -1).T.astype(dtype)  # the column 6 is off the board
+    assert every[nqueens.check(every)].tolist() == nqueens.solutions(6).tolist()
+
+
+def test_check_takes_any_shape_and_constraints():
+    eight = nqueens.solutions(8)
+    assert nqueens.check(eight[0]) is np.True_
+    assert nqueens.check(eight.reshape(4, 23, 8)).shape == (4, 23)
+    assert nqueens.check([]).shape == nqueens.check(eight[:0]).shape == (0,)
+    assert nqueens.check(np.tile(eight, (3000, 1))).all()
+    assert nqueens.check([nqueens.solve(10**5)]).tolist() == [True]
+    assert not nqueens.check([[1, 3, 2**32, 2], [1, 3, -4, 2]]).any()
+    assert nqueens.check(eight, place=[(0, 0)], block=[(1, 4)]).sum() == 3
+    mask = ~np.eye(8, k=1, dtype=bool)
+    passing = eight[nqueens.check(eight, allowed=mask)]
+    assert passing.tolist() == nqueens.solutions(8, allowed=mask).tolist()
+    assert len(passing) == nqueens.count(8, block=[(row, row + 1) for row in range(7)])
+    with pytest.raises(ValueError, match="off a board"):
+        nqueens.check(eight, place=[(0, 8)])
+
+
+@pytest.mark.parametrize("bad", [8, "1302", [[0], [1, 0]], [[0.5]], [[np.nan]], [[True]], None])
+def test_check_refuses_what_is_no_placement(bad):
+    with pytest.raises(ValueError, match="placements"):
+        nqueens.check(bad)

@@ -19,6 +19,22 @@ TEST(LineReader, JoinsAcrossItsBuffer) {
   }
 }
 
+TEST(LineReader, CutsALongLineBehindCommas) {
+  std::string text, joined;
+  for (int copy = 0; copy < 50'000; ++copy) text += "12345,";
+  std::istringstream input(text + "\nb");
+  LineReader reader(input, "file", 100'000);
+  do {
+    ASSERT_TRUE(reader.next_piece());
+    EXPECT_TRUE(reader.line().ends_with(','));
+    EXPECT_EQ(reader.origin().line, 1);
+    joined += reader.line();
+  } while (!reader.ends_line());
+  EXPECT_TRUE(joined == text);
+  ASSERT_TRUE(reader.next());
+  EXPECT_EQ(reader.line(), "b");
+}
+
 TEST(LineReader, RefusesALineOverItsLimit) {
   std::istringstream input("12345\n");
   EXPECT_THROW(LineReader(input, "file", 4).next(), std::invalid_argument);

@@ -34,6 +34,11 @@ TEST_F(Cgroups, Version2TakesTheTightestAncestor) {
   const CgroupLimits limits = cgroup_limits(root.path(""));
   EXPECT_EQ(limits.cores, 1.5);
   EXPECT_EQ(limits.bytes, 1048576);
+
+  write("sys/fs/cgroup/jobs/one/cpu.max", "400000 100000\n");
+  write("sys/fs/cgroup/jobs/memory.max", "4096\n");
+  EXPECT_EQ(cgroup_limits(root.path("")).cores, 1.5);
+  EXPECT_EQ(cgroup_limits(root.path("")).bytes, 4096);
 }
 
 TEST_F(Cgroups, Version1) {
@@ -44,6 +49,8 @@ TEST_F(Cgroups, Version1) {
   const CgroupLimits limits = cgroup_limits(root.path(""));
   EXPECT_EQ(limits.cores, 3);
   EXPECT_FALSE(limits.bytes);
+  write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "8192\n");
+  EXPECT_EQ(cgroup_limits(root.path("")).bytes, 8192);
 }
 
 TEST_F(Cgroups, APathMayHoldColons) {
@@ -117,6 +124,7 @@ TEST(Threads, TheDefaultFollowsTheCallersArena) {
 TEST(Isa, IsChosenByFamily) {
   EXPECT_EQ(choose_isa("auto").target, supported_isas().front().target);
   EXPECT_EQ(choose_isa("scalar").target, supported_isas().back().target);
+  for (const Isa& isa : supported_isas()) EXPECT_EQ(choose_isa(isa.family).family, isa.family);
   EXPECT_THROW(choose_isa("mmx"), std::invalid_argument);
   // No CPU has both.
   EXPECT_THROW((choose_isa("neon"), choose_isa("sse4")), std::invalid_argument);

@@ -13,8 +13,7 @@ using testing::HasSubstr;
 class Slurm : public testing::Test {
  protected:
   Slurm() {
-    mock("sbatch", R"(job=array; [[ $* != *merge.sbatch* ]] || job=merge
-                      echo "$*" > $job; echo "${!SBATCH_@}" > $job-variables; echo '7;cluster')");
+    mock("sbatch", R"(echo "$*" > array; printf '%q ' "$@" > words; echo '7;cluster')");
     mock("scontrol", R"(echo "$*" >> requests)");
   }
 
@@ -31,69 +30,42 @@ class Slurm : public testing::Test {
 
   std::string file(const std::string& name) const { return harness::read_file(folder_.path(name)); }
 
-  // Those of the user's options that reach the merge.
-  std::string merge_options(const std::string& options) const {
-    EXPECT_EQ(run("submit q 4 " + options + " -- 12").out, "7 7\n") << options;
-    return run(R"(sed -E 's|.*--dependency=afterany:7 ?||; s| ?/.*||' merge | tr -d '\n')").out;
-  }
-
-  // Runs the last task of array 7, with `script` for its count.
+  // Runs the last task of array 7, with `script` for its worker.
   Outcome run_task(const std::string& script) const {
-    mock("program", "exec >> shard-3-of-4.ledger\n" + script);
+    mock("program", "[[ $1 == count ]] || exit 2\nexec >> count-0-$HOSTNAME-0.ledger\n" + script);
     return run(
         "SLURM_JOB_ID=7 SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=3 "
-        "bash shard.sbatch program . 4 12");
+        "bash task.sbatch program . count 12");
   }
 
-  Outcome merge(const std::string& program = "nqueens") const {
-    return run("bash merge.sbatch " + program + " .");
-  }
-
-  void count_shard(int shard) const {
-    ASSERT_EQ(
-        run(fmt::format("nqueens count 12 --shard {0}/2 --ledger shard-{0}.ledger", shard)).exit,
-        0);
-  }
-
-  void count_and_merge() const {
-    count_shard(0);
-    count_shard(1);
-    ASSERT_EQ(merge().exit, 0);
-    ASSERT_EQ(file("count"), "14200\n");
+  // Submits, and runs so many of the tasks at once. The exit code is that of the last.
+  Outcome submit_and_run(const std::string& arguments, int tasks = 1) const {
+    return run(fmt::format(
+        R"bash(submit {} > /dev/null || exit; eval "set -- $(< words)"
+           until [[ $1 == *.sbatch ]]; do shift; done
+           for i in $(seq 2 {}); do bash "$@" & done; bash "$@"; status=$?; wait; exit $status)bash",
+        arguments, tasks));
   }
 
  private:
   harness::Scratch folder_;
 };
 
-TEST_F(Slurm, TheArraysOptionsStayWithTheArray) {
-  for (const std::string options : {"--array=0-3%2", "--array 0-3", "--arr=0-3", "--ar 0-3",
-                                    "-a 0-3", "-a0-3", "-Ha 0-3", "-c 32 --exclusive --gres=gpu:1",
-                                    "-o log -e log -J name", "-d afterok:1", "--time-min 5"}) {
-    EXPECT_EQ(merge_options(options), "") << options;
-    EXPECT_THAT(file("array"), testing::ContainsRegex("--array=0-3 .* " + options + " /"));
-  }
-}
-
-TEST_F(Slurm, TheMergeGetsItsPlaceAndItsAccountInAnySpelling) {
-  for (const std::string options : {"--partition=p --account a", "-p p -Aa -q q", "--part p --qo=q",
-                                    "--comment -a", "--time=5 --mem 1G", "--wait --nice=5"})
-    EXPECT_EQ(merge_options("-a 0-3 " + options + " --array 0-3"), options);
-  EXPECT_EQ(merge_options("-Hp p -Wa0-3"), "-p p --wait");
-}
-
-TEST_F(Slurm, VariablesAreSortedLikeOptions) {
-  ASSERT_EQ(run("SBATCH_ARRAY_INX=0-3 SBATCH_GRES=gpu SBATCH_QOS=q submit q 4 -- 12").exit, 0);
-  EXPECT_EQ(file("array-variables"), "SBATCH_ARRAY_INX SBATCH_GRES SBATCH_QOS\n");
-  EXPECT_EQ(file("merge-variables"), "SBATCH_QOS\n");
-}
-
-TEST_F(Slurm, ThereIsNoMergeWithoutAnArray) {
-  mock("sbatch", "echo >> calls; exit 1");
+TEST_F(Slurm, TheArrayGetsEveryOptionAndItsIdIsPrintedBare) {
+  EXPECT_EQ(run("submit q 4 -a 0-3%2 --gres=gpu:1 --clusters=all -- 12").out, "7\n");
+  EXPECT_THAT(
+      file("array"),
+      testing::ContainsRegex("--array=0-3 .* -a 0-3%2 --gres=gpu:1 --clusters=all /.* count 12"));
+  mock("sbatch", "exit 1");
   EXPECT_THAT(run("submit q 1002 -- 12").err, HasSubstr("MaxArraySize"));
-  mock("sbatch", "echo >> calls");
-  EXPECT_EQ(run("submit q 4 --test-only -- 12").exit, 2);
-  EXPECT_EQ(file("calls"), "\n\n");
+}
+
+TEST_F(Slurm, TasksAtOnceAllGiveTheCountAndMoreTasksCountNothingAgain) {
+  ASSERT_EQ(submit_and_run("q 4 -- 12", 4).out, "14200\n14200\n14200\n14200\n");
+  EXPECT_EQ(file("q/count"), "14200\n");
+  const std::string records = run("cat q/*.ledger").out;
+  EXPECT_EQ(submit_and_run("q 8 -- 12").exit, 0);
+  EXPECT_EQ(run("cat q/*.ledger").out, records);
 }
 
 TEST_F(Slurm, ATaskThatDidWorkRequeuesItselfAlone) {
@@ -103,31 +75,41 @@ TEST_F(Slurm, ATaskThatDidWorkRequeuesItselfAlone) {
 }
 
 TEST_F(Slurm, NearlyEmptyUnitsAndEarlierWorkAreNoProgress) {
-  run("echo unit 0 8 3600.5 00000000 > shard-3-of-4.ledger");
+  run("echo unit 0 8 3600.5 00000000 > count-0-$HOSTNAME-0.ledger");
   const Outcome outcome =
       run_task("printf 'unit %d 0 0.000090 00000000\\n' {1..50}; sleep 0.2; exit 3");
   EXPECT_THAT(outcome.err, HasSubstr("not requeued"));
   EXPECT_EQ(file("requests"), "");
 }
 
-TEST_F(Slurm, ATaskThatIsDoneRefusedOrCancelledIsNotRequeued) {
+TEST_F(Slurm, ATaskThatHasFailedOrIsCancelledIsNotRequeued) {
   const std::string work = "echo unit 0 8 3600.5 00000000; ";
-  EXPECT_EQ(run_task(work + "exit 0").exit, 0);
+  EXPECT_EQ(run_task(work + "exit 1").exit, 1);
   EXPECT_EQ(run_task(work + "exit 2").exit, 2);
   EXPECT_EQ(run_task(work + "kill -TERM $PPID; exec sleep 60").exit, 143);
+  EXPECT_EQ(run_task(work + "sleep 1; kill -INT $PPID; exec sleep 60").exit, 143);
   EXPECT_EQ(file("requests"), "");
 }
 
-TEST_F(Slurm, AnAuditRunsInShardsAndReachesTheReport) {
-  count_and_merge();
-  EXPECT_THAT(file("report"), HasSubstr("No unit is confirmed"));
-  ASSERT_EQ(run("submit . 2 -- audit merged.ledger --method replay --sample 20%").exit, 0);
-  EXPECT_THAT(file("array"), HasSubstr("/audit-%a.log"));
-  for (const std::string task : {"0", "1"})
-    ASSERT_EQ(run("SLURM_ARRAY_TASK_ID=" + task + " bash $(sed 's/.*audit-%a.log//' array)").exit,
-              0);
-  ASSERT_EQ(merge().exit, 0);
-  EXPECT_THAT(file("report"), HasSubstr("A replay by the kernels agrees on 7 units (20.0%)"));
+TEST_F(Slurm, AuditsAndPlan2ReachTheReport) {
+  submit_and_run("q 1 -- 12");
+  EXPECT_THAT(file("q/report"), HasSubstr("No unit is confirmed"));
+  EXPECT_EQ(submit_and_run("q 2 -- audit q/merged.ledger --method replay --sample 20%", 2).exit, 0);
+  EXPECT_EQ(submit_and_run("q 1 -- --plan 2").exit, 0);
+  EXPECT_THAT(file("q/report"), HasSubstr("A replay by the kernels agrees on 7 units (20.0%)"));
+  EXPECT_THAT(file("q/report"), HasSubstr("The plans agree"));
+
+  run("nqueens count 10 --ledger elsewhere.ledger");
+  EXPECT_EQ(submit_and_run("other 1 -- audit --sample all elsewhere.ledger").exit, 0);
+  EXPECT_THAT(file("other/report"), HasSubstr("A plain search"));
+}
+
+TEST_F(Slurm, TheLineFromEstimateNamesTheSquaresOfAPipedBoard) {
+  const std::string line = run(R"(printf '.Q....\n......\n..X...\n......\n......\n......\n' |
+      nqueens estimate --board - --job-time 1h --seconds 0.01 | sed -n 's|^submit.*/submit||p')")
+                               .out;
+  ASSERT_THAT(line, testing::EndsWith(" -- 6 --place 0,1 --block 2,2\n"));
+  EXPECT_EQ(submit_and_run(line.substr(0, line.size() - 1)).out, "1\n");
 }
 
 TEST_F(Slurm, TheLineFromEstimateSubmitsItsProblem) {
@@ -138,37 +120,56 @@ TEST_F(Slurm, TheLineFromEstimateSubmitsItsProblem) {
   EXPECT_EQ(outcome.exit, 0) << outcome.err;
   EXPECT_THAT(file("array"), testing::ContainsRegex(
                                  "--array=0-0 .*--cpus-per-task=3 --mem=[0-9]+M --time=1:30:00 "));
-  EXPECT_THAT(file("array"), testing::EndsWith("/q4-constrained-plan2 1 4 --place 0,1 --board=it's "
+  EXPECT_THAT(file("array"), HasSubstr("/q4-constrained-"));
+  EXPECT_THAT(file("array"), testing::EndsWith(" count 4 --place 0,1 --board=it's "
                                                "$(a) board --plan 2 --memory 256M\n"));
 }
 
-TEST_F(Slurm, AFailedMergeLeavesTheCount) {
-  count_and_merge();
-  mock("interrupted", "exit 3");
-  EXPECT_EQ(merge("interrupted").exit, 3);
-  run("echo junk > shard-2.ledger");
-  EXPECT_EQ(merge().exit, 2);
-  EXPECT_EQ(file("count"), "14200\n");
+TEST_F(Slurm, EstimateGivesEachBoardAFolderOfItsOwn) {
+  EXPECT_EQ(run("for board in '--place 0,1' '--place 0,2' '--place 0,1 -t 3'; do nqueens estimate "
+                "8 $board --job-time 1h --seconds 0.01; done | awk '/^submit/ { print $3 }' | "
+                "sort -u | wc -l")
+                .out,
+            "2\n");
 }
 
-TEST_F(Slurm, MergesAtOnceAllGiveTheCount) {
-  count_shard(0);
-  count_shard(1);
-  EXPECT_EQ(run("for i in 1 2 3 4; do bash merge.sbatch nqueens . || echo failed & done; wait").out,
-            "");
-  EXPECT_EQ(file("count"), "14200\n");
+TEST_F(Slurm, AFolderServesOneProblem) {
+  const auto expect_refusal = [this](const std::string& command, const std::string& cause) {
+    const Outcome outcome = run("rm -f array; " + command);
+    EXPECT_EQ(outcome.exit, 2) << command;
+    EXPECT_THAT(outcome.err, HasSubstr(cause)) << command;
+    EXPECT_EQ(file("array"), "") << command;
+  };
+  ASSERT_EQ(run("submit q 2 -- 12 --place 0,1 --time-limit 8h").exit, 0);
+  expect_refusal("submit q 3 -- 12 --place 0,2 --time-limit=8h", "other constraints");
+  EXPECT_EQ(run("submit q 3 -- 12 --place=0,1 --memory 1G").exit, 0);
+
+  submit_and_run("old 1 -- 12");
+  run("mkdir lost; cp old/count old/report lost; rm old/problem");
+  expect_refusal("submit old 2 -- 11", "N = 12, not N = 11");
+  expect_refusal("submit lost 2 -- 11", "no ledger that it came from");
+  EXPECT_EQ(run("submit old 2 -- 12").exit, 0);
 }
 
-TEST_F(Slurm, ACountThatTheLedgersDoNotBearOutIsRemoved) {
-  count_and_merge();
-  mock("conflict", "exit 1");
-  EXPECT_EQ(merge("conflict").exit, 1);
-  EXPECT_EQ(file("count"), "");
+TEST_F(Slurm, ATaskLeavesFilesThatAreNotItsCampaigns) {
+  submit_and_run("q 1 -- 12");
+  const std::string report = file("q/report");
+  EXPECT_EQ(run("bash task.sbatch nqueens q count 11").exit, 2);
+  EXPECT_EQ(run("rm q/*.ledger q/problem; bash task.sbatch nqueens q count 11").exit, 2);
+  EXPECT_EQ(file("q/count"), "14200\n");
+  EXPECT_EQ(file("q/report"), report);
 
-  count_and_merge();
-  run("rm merged.ledger shard-1.ledger");
-  EXPECT_EQ(merge().exit, 3);
-  EXPECT_EQ(file("count"), "");
+  EXPECT_THAT(run("rm q/count; echo notes > q/report; bash task.sbatch nqueens q count 11").err,
+              HasSubstr("not this campaign's"));
+  EXPECT_EQ(file("q/report"), "notes\n");
+}
+
+TEST_F(Slurm, ACountGoesOnlyIfTheLedgersDoNotBearItOut) {
+  submit_and_run("q 1 -- 12");
+  EXPECT_EQ(run("echo junk > q/junk.ledger; bash task.sbatch nqueens q count 12").exit, 2);
+  EXPECT_EQ(file("q/count"), "14200\n");
+  run("rm q/junk.ledger; sed -i '$d' q/*.ledger; bash task.sbatch nqueens q audit q --unit 0");
+  EXPECT_EQ(file("q/count"), "");
 }
 
 }  // namespace

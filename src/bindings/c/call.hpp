@@ -10,6 +10,7 @@
 #include <stop_token>
 #include <string>
 
+#include "nqueens/time_limit.hpp"
 #include "support/error.hpp"
 
 #pragma GCC visibility push(default)
@@ -18,11 +19,12 @@
 
 namespace nqueens::c {
 
-// Runs `body`, and turns what it throws into a code and a message.
-nqueens_code guard(nqueens_code (*body)(const void*), const void* closure) noexcept;
+// Runs `body`, and turns what it throws into a code and a message. Only the unwinding of a thread
+// that pthread_cancel ends comes through.
+nqueens_code guard(nqueens_code (*body)(const void*), const void* closure);
 
 template <class Body>
-nqueens_code guard(const Body& body) noexcept {
+nqueens_code guard(const Body& body) {
   return guard([](const void* closure) { return (*static_cast<const Body*>(closure))(); }, &body);
 }
 
@@ -37,9 +39,9 @@ std::span<T> items(T* first, std::size_t count, std::string_view name) {
   return {count == 0 ? first : required(first, name), count};
 }
 
-// Where each struct ended in release 1.1, which no program can know less of. A struct may only gain
-// fields at its end, with 0 for the old behaviour, and must not end in padding: a program leaves
-// that unset.
+// Where each struct ended in its first release, which no program can know less of. A struct may
+// only gain fields at its end, with 0 for the old behaviour, and must not end in padding: a program
+// leaves that unset.
 #define NQUEENS_END_OF(type, field) (offsetof(type, field) + sizeof(type::field))
 constexpr std::size_t first_size(const nqueens_options*) {
   return NQUEENS_END_OF(nqueens_options, memory);
@@ -55,6 +57,18 @@ constexpr std::size_t first_size(const nqueens_outcomes*) {
 }
 constexpr std::size_t first_size(const nqueens_buffers*) {
   return NQUEENS_END_OF(nqueens_buffers, results);
+}
+constexpr std::size_t first_size(const nqueens_forecast*) {
+  return NQUEENS_END_OF(nqueens_forecast, units_total);
+}
+constexpr std::size_t first_size(const nqueens_standing*) {
+  return NQUEENS_END_OF(nqueens_standing, seconds_left);
+}
+constexpr std::size_t first_size(const nqueens_sample*) {
+  return NQUEENS_END_OF(nqueens_sample, unit_count);
+}
+constexpr std::size_t first_size(const nqueens_findings*) {
+  return NQUEENS_END_OF(nqueens_findings, seed);
 }
 #undef NQUEENS_END_OF
 
@@ -79,6 +93,13 @@ Struct read(const Struct* given, std::string_view name) {
   return known;
 }
 
+// Sets the fields that both sides know. common_size() has accepted `given`.
+template <class Struct>
+void write(Struct* given, Struct value) {
+  value.struct_size = given->struct_size;
+  std::memcpy(given, &value, std::min(given->struct_size, sizeof value));
+}
+
 // A call's options, and the link between its work and its callbacks.
 class Call {
  public:
@@ -94,13 +115,18 @@ class Call {
   void reach(double fraction) { fraction_ = fraction; }
   std::mutex& callbacks() { return callbacks_; }
 
-  // `work` returns whether it has finished. If there is progress to tell, it gets another thread.
-  nqueens_code run(const std::function<bool()>& work);
+  // `work` returns whether it has finished. It gets another thread, so that this one can tell the
+  // progress, and can be cancelled without unwinding through oneTBB.
+  nqueens_code run(const std::function<bool()>& work, bool work_keeps_time = false);
+
+  // Empty for none.
+  std::optional<TimeLimit::Seconds> time_limit() const;
 
  private:
   void tell(double fraction);
 
   std::stop_source source_;
+  bool is_cancelled_ = false;  // by the callback
   std::atomic<double> fraction_ = 0;
   std::mutex callbacks_;
 };

@@ -1,5 +1,6 @@
 #include "bindings/c/call.hpp"
 #include "inarow/game/settings.hpp"
+#include "inarow/rollouts.hpp"
 #include "inarow/selfplay.hpp"
 
 using namespace inarow;
@@ -12,6 +13,7 @@ static_assert(Rule{NQUEENS_RULE_FREESTYLE} == Rule::kFreestyle &&
 static_assert(Policy{NQUEENS_POLICY_RANDOM} == Policy::kRandom &&
               Policy{NQUEENS_POLICY_BLOCK} == Policy::kBlock &&
               Policy{NQUEENS_POLICY_GREEDY} == Policy::kGreedy);
+static_assert(sizeof(nqueens_tally) == sizeof(Tally));
 
 Match match_of(const nqueens_match* pointer) {
   const nqueens_match given = read(pointer, "match");
@@ -26,16 +28,21 @@ Match match_of(const nqueens_match* pointer) {
   return match;
 }
 
+SelfplayOptions watched(std::uint64_t games, Call& call) {
+  return {.isa = Call::or_auto(call.options.isa),
+          .threads = call.options.threads,
+          .stop = call.stop(),
+          .on_progress = [&call, games](std::uint64_t played) {
+            call.reach(static_cast<double>(played) / games);
+          }};
+}
+
 nqueens_code play(std::uint64_t games, const nqueens_options* options, nqueens_outcomes* outcomes,
                   const std::function<SelfplayResult(const SelfplayOptions&)>& engine) {
   Call call(options);
   const std::size_t size = outcomes != nullptr ? common_size(outcomes, "outcomes") : 0;
-  const auto reach = [&](std::uint64_t played) { call.reach(static_cast<double>(played) / games); };
   return call.run([&] {
-    const SelfplayResult result = engine({.isa = Call::or_auto(call.options.isa),
-                                          .threads = call.options.threads,
-                                          .stop = call.stop(),
-                                          .on_progress = reach});
+    const SelfplayResult result = engine(watched(games, call));
     if (outcomes != nullptr) {
       const nqueens_outcomes all = {outcomes->struct_size, result.games, result.first_wins,
                                     result.second_wins,    result.draws, result.moves};
@@ -68,5 +75,20 @@ nqueens_code nqueens_games(const nqueens_match* match, std::uint64_t start, std:
     return play(games, options, outcomes, [&](const SelfplayOptions& how) {
       return fill_games(series, start, games, room, how);
     });
+  });
+}
+
+nqueens_code nqueens_rollouts(const nqueens_match* match, const std::int16_t* positions,
+                              std::size_t count, std::size_t length, std::uint64_t games,
+                              const nqueens_options* options, nqueens_tally* tallies) {
+  return guard([=] {
+    const Match series = match_of(match);
+    if (count > PTRDIFF_MAX / sizeof(Tally) / std::max<std::size_t>(length, 1))
+      support::refuse("no array holds {} positions of {} moves", count, length);
+    const std::span rows = items(positions, count * length, "positions");
+    const std::span room = items(reinterpret_cast<Tally*>(tallies), count, "tallies");
+    Call call(options);
+    return call.run(
+        [&] { return rollouts(series, rows, games, room, watched(count * games, call)) == count; });
   });
 }

@@ -5,6 +5,7 @@
 
 #include "bindings/python/watch.hpp"
 #include "inarow/game/settings.hpp"
+#include "inarow/rollouts.hpp"
 #include "inarow/selfplay.hpp"
 
 namespace nqueens::python {
@@ -54,6 +55,15 @@ void fill(const Match& match, std::uint64_t start, const Array<std::int16_t, 2>&
   fill_games(match, start, lengths.size(), buffers, watched(lengths.size(), isa, threads, watch));
 }
 
+void roll_out(const Match& match, const Array<const std::int16_t, 2>& positions,
+              std::uint64_t games, const Array<std::int64_t, 2>& tallies, const std::string& isa,
+              int threads, Watch& watch) {
+  static_assert(sizeof(Tally) == 3 * sizeof(std::int64_t));
+  const std::span room(reinterpret_cast<Tally*>(tallies.data()), tallies.size() / 3);
+  rollouts(match, {positions.data(), positions.size()}, games, room,
+           watched(room.size() * games, isa, threads, watch));
+}
+
 }  // namespace
 
 void bind_games(nb::module_& module) {
@@ -61,7 +71,9 @@ void bind_games(nb::module_& module) {
   module.attr("max_side") = kMaxSide;
   nb::class_<Match>(module, "Match")
       .def("__init__", make_match, any, any, nb::arg().none(), any, any, any, any, any, any);
-  module.def("selfplay", play).def("fill_games", fill, nb::call_guard<nb::gil_scoped_release>());
+  module.def("selfplay", play)
+      .def("fill_games", without_gil(fill))
+      .def("rollouts", without_gil(roll_out));
 }
 
 }  // namespace nqueens::python

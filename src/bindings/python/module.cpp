@@ -44,6 +44,7 @@ NB_MODULE(_core, module) {
   using namespace nqueens;
   using namespace nqueens::python;
   nb::set_leak_warnings(false);  // a daemon thread may still be at work when Python ends
+  support::shun_thread_pool();
   nb::register_exception_translator(translate);
 
   module.attr("version") = decode(std::string(support::version()));

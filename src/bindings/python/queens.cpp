@@ -8,12 +8,15 @@
 #include <utility>
 
 #include "bindings/python/watch.hpp"
+#include "nqueens/audit.hpp"
 #include "nqueens/estimate.hpp"
 #include "nqueens/ledgers.hpp"
+#include "nqueens/operations/device.hpp"
 #include "nqueens/operations/total.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solutions/gather.hpp"
 #include "nqueens/solutions/svg.hpp"
+#include "nqueens/time_limit.hpp"
 
 namespace nqueens::python {
 namespace {
@@ -23,6 +26,10 @@ using Squares = std::vector<std::pair<int, int>>;
 nb::object to_int(const std::optional<Count>& count) {
   if (!count) return nb::none();
   return nb::int_(decode(to_string(*count)));
+}
+
+nb::object text_or_none(const std::string& text) {
+  return text.empty() ? nb::none() : nb::object(decode(text));
 }
 
 std::string path_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
@@ -40,19 +47,37 @@ void make_puzzle(Puzzle* place, int size, const Squares& queens, const Squares& 
   new (place) Puzzle(std::move(puzzle));
 }
 
-CountOptions watched(CountOptions options, Watch& watch) {
+template <class Options>
+Options watched(Options options, Watch& watch) {
   options.stop = watch.source.get_token();
   options.on_progress = [&watch](const Progress& now) { watch.fraction = now.fraction; };
   options.on_warning = [&watch](const std::string& text) { watch.warn(text); };
   return options;
 }
 
-// The total or the classes, and the counts by column.
-nb::tuple count_puzzle(const Puzzle& puzzle, const CountOptions& options, Watch& watch) {
-  const auto result = without_gil([&] { return count(puzzle.board(), watched(options, watch)); });
+// The total or the classes, and the counts by column. None if its share is not done.
+nb::object count_puzzle(const Puzzle& puzzle, const CountOptions& options,
+                        std::optional<double> seconds, Watch& watch) {
+  const auto result = without_gil([&] {
+    CountOptions how = watched(options, watch);
+    const TimeLimit limit(std::optional<TimeLimit::Seconds>(seconds), how.stop);
+    how.stop = limit.token();
+    return count(puzzle.board(), how);
+  });
+  if (!result.share_complete) return nb::none();
   nb::list by_column;
   for (const Count part : result.by_column) by_column.append(to_int(part));
   return nb::make_tuple(to_int(options.unique ? result.unique : result.count), by_column);
+}
+
+// On the calling thread, since starting another would take longer.
+nb::object count_briefly(const Puzzle& puzzle, const CountOptions& options) {
+  const auto result = [&] {
+    const GilReleased released;
+    const support::TbbInUse in_use;
+    return count(puzzle.board(), options);
+  }();
+  return to_int(options.unique ? result.unique : result.count);
 }
 
 nb::dict estimate_puzzle(const Puzzle& puzzle, double seconds, const CountOptions& options,
@@ -91,9 +116,10 @@ double fewest_solutions(const Puzzle& puzzle, const CountOptions& options, doubl
   return estimate(board, kSampleSeconds, watched(sampler, watch)).value_or(Estimate()).count.low;
 }
 
-// Fills the rows with the first solutions. Returns how many it has found.
+// Fills the rows with the next solutions. Returns how many it has found.
 std::size_t fill_solutions(const Puzzle& puzzle, const CountOptions& options,
-                           const Array<std::int8_t, 2>& rows, Watch& watch) {
+                           const std::vector<int>& after, const Array<std::int8_t, 2>& rows,
+                           Watch& watch) {
   const std::size_t room = rows.shape(0);
   if (std::cmp_not_equal(rows.shape(1), puzzle.size)) throw std::invalid_argument("wrong shape");
   std::size_t found = 0;
@@ -107,10 +133,20 @@ std::size_t fill_solutions(const Puzzle& puzzle, const CountOptions& options,
                      .unique = options.unique,
                      .threads = options.threads,
                      .stop = watch.source.get_token(),
-                     .on_progress = [&](double share) {
-                       watch.fraction = std::max(share, static_cast<double>(found) / room);
-                     }});
+                     .on_progress =
+                         [&](double share) {
+                           watch.fraction = std::max(share, static_cast<double>(found) / room);
+                         },
+                     .after = after});
   return found;
+}
+
+void check_rows(const Array<const int, 2>& rows, const Array<bool, 1>& verdicts) {
+  if (rows.shape(0) != verdicts.size()) throw std::invalid_argument("wrong shape");
+  const GilReleased released;
+  const std::size_t size = rows.shape(1);
+  for (std::size_t i = 0; i < verdicts.size(); ++i)
+    verdicts.data()[i] = is_solution({rows.data() + i * size, size});
 }
 
 bool fill_solution(const Puzzle& puzzle, int threads, const Array<int, 1>& columns, Watch& watch) {
@@ -134,12 +170,13 @@ std::optional<std::string> draw(const std::vector<int>& columns, const Puzzle& p
 }
 
 nb::object merge_files(const std::vector<nb::bytes>& files, const std::optional<nb::bytes>& output,
-                       Watch& watch) {
+                       int plan, Watch& watch) {
   const std::vector<std::string> paths = paths_of(files);
   const MergeOptions options = {
       .output = output ? std::optional(path_of(*output)) : std::nullopt,
       .stop = watch.source.get_token(),
-      .on_warning = [&watch](const std::string& text) { watch.warn(text); }};
+      .on_warning = [&watch](const std::string& text) { watch.warn(text); },
+      .plan = plan};
   return to_int(without_gil([&] { return merge(paths, options); }));
 }
 
@@ -151,10 +188,22 @@ nb::dict fields_of(const Status::Ledger& ledger) {
   fields["share_units"] = ledger.share_units;
   fields["damaged_lines"] = ledger.damaged_lines;
   fields["running"] = ledger.running;
+  fields["host"] = text_or_none(ledger.host);
+  fields["device"] = text_or_none(ledger.device);
   return fields;
 }
 
-// The fields of the whole, and of each ledger.
+nb::dict fields_of(const Status::Plan& plan) {
+  nb::dict fields;
+  fields["solver"] = plan.solver;
+  fields["plan"] = plan.plan;
+  fields["units_done"] = plan.units_done;
+  fields["units_total"] = plan.units_total;
+  fields["count"] = to_int(plan.count);
+  return fields;
+}
+
+// The fields of the whole, of each ledger and of each plan.
 nb::tuple status_of_files(const std::vector<nb::bytes>& files, Watch& watch) {
   const std::vector<std::string> paths = paths_of(files);
   const Status found =
@@ -162,7 +211,7 @@ nb::tuple status_of_files(const std::vector<nb::bytes>& files, Watch& watch) {
   nb::dict fields;
   fields["n"] = found.size;
   fields["count"] = to_int(found.count);
-  fields["objection"] = found.objection.empty() ? nb::none() : nb::object(decode(found.objection));
+  fields["objection"] = text_or_none(found.objection);
   fields["solver"] = found.solver;
   fields["plan"] = found.plan;
   fields["units_done"] = found.units_done;
@@ -170,15 +219,51 @@ nb::tuple status_of_files(const std::vector<nb::bytes>& files, Watch& watch) {
   fields["units_confirmed"] = found.units_confirmed;
   fields["core_seconds"] = found.core_seconds;
   fields["core_seconds_left"] = found.core_seconds_left;
-  nb::list ledgers;
+  fields["seconds_left"] = found.seconds_left;
+  fields["plans_agree"] = found.plans_agree;
+  nb::list ledgers, plans;
+  for (const Status::Plan& plan : found.plans) plans.append(fields_of(plan));
   for (const Status::Ledger& ledger : found.ledgers) ledgers.append(fields_of(ledger));
-  return nb::make_tuple(fields, ledgers);
+  return nb::make_tuple(fields, ledgers, plans);
+}
+
+void make_audit_request(AuditRequest* place, const std::string& method,
+                        const std::optional<std::string>& sample, std::optional<std::uint64_t> seed,
+                        const std::vector<std::uint32_t>& units, std::optional<double> seconds,
+                        const CountOptions& options) {
+  new (place) AuditRequest{.method = method,
+                           .sample = sample,
+                           .seed = seed,
+                           .units = units,
+                           .plan = options.plan,
+                           .ledger = options.ledger,
+                           .shard = options.shard,
+                           .time_limit = std::optional<TimeLimit::Seconds>(seconds),
+                           .isa = options.isa,
+                           .threads = options.threads,
+                           .memory = options.memory};
+}
+
+nb::dict audit_path(const nb::bytes& file, const AuditRequest& request, Watch& watch) {
+  const std::string path = path_of(file);
+  const AuditResult found = without_gil([&] { return audit(path, watched(request, watch)); });
+  nb::dict fields;
+  fields["passed"] = found.passed;
+  fields["objection"] = text_or_none(found.objection);
+  fields["n"] = found.size;
+  fields["units_audited"] = found.units_audited;
+  fields["parts_audited"] = found.parts_audited;
+  fields["units_total"] = found.units_total;
+  fields["audited_count"] = to_int(found.audited_count);
+  fields["differing_units"] = nb::tuple(nb::cast(found.differing_units));
+  fields["seed"] = found.seed;
+  fields["ledger"] = text_or_none(found.ledger.value_or(""));
+  return fields;
 }
 
 }  // namespace
 
 void bind_queens(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> released;
   module.attr("max_queens") = kMaxQueens;
   module.attr("max_drawn") = kMaxDrawnSize;
   nb::class_<Puzzle>(module, "Puzzle").def("__init__", make_puzzle);
@@ -191,18 +276,28 @@ void bind_queens(nb::module_& module) {
       .def_rw("plan", &CountOptions::plan)
       .def_rw("unique", &CountOptions::unique)
       .def_rw("by_column", &CountOptions::by_column)
+      .def("join",
+           [](CountOptions& options, const nb::bytes& path) { options.campaign = path_of(path); })
       .def("record", [](CountOptions& options, const nb::bytes& path, std::uint32_t index,
                         std::uint32_t shards) {
         options.ledger = path_of(path);
         options.shard = {index, shards};
       });
-  module.def("count", count_puzzle)
+  const nb::arg any;
+  const auto or_none = nb::arg().none();
+  nb::class_<AuditRequest>(module, "AuditRequest")
+      .def("__init__", make_audit_request, any, or_none, or_none, any, or_none, any);
+  module.def("count", count_puzzle, any, any, or_none, any)
+      .def("require_device", [](const std::string& name) { require_device(name); })
+      .def("count_briefly", count_briefly)
       .def("estimate", estimate_puzzle)
-      .def("fewest_solutions", fewest_solutions, released)
-      .def("fill_solutions", fill_solutions, released)
-      .def("fill_solution", fill_solution, released)
+      .def("fewest_solutions", without_gil(fewest_solutions))
+      .def("fill_solutions", without_gil(fill_solutions))
+      .def("fill_solution", without_gil(fill_solution))
+      .def("check", check_rows)
       .def("draw", draw)
-      .def("merge", merge_files, nb::arg(), nb::arg().none(), nb::arg())
+      .def("merge", merge_files, any, or_none, any, any)
+      .def("audit", audit_path)
       .def("status", status_of_files);
 }
 

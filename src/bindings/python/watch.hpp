@@ -3,12 +3,17 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <future>
 #include <mutex>
 #include <stop_token>
 #include <string>
 #include <vector>
+
+#include "support/fork.hpp"
+#include "support/threads.hpp"
 
 namespace nqueens::python {
 
@@ -30,10 +35,41 @@ struct Watch {
   }
 };
 
+// In place of nb::gil_scoped_release. While Python exits, it ends a thread that asks for the GIL by
+// unwinding it, which aborts the process in a destructor. So that thread sleeps, as from 3.14 on.
+class GilReleased {
+ public:
+  GilReleased() = default;
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
+
+  ~GilReleased() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+// The work gets a thread of C++. One of Python takes oneTBB's locks as it ends, which is after its
+// join() has returned, and so perhaps during a fork.
 template <class Work>
 auto without_gil(const Work& work) {
-  const nb::gil_scoped_release released;
-  return work();
+  const GilReleased released;
+  const support::TbbInUse in_use;
+  std::packaged_task<decltype(work())()> task(std::cref(work));
+  support::start_thread([&task] { task(); }).join();
+  return task.get_future().get();
+}
+
+// The same for the whole of a function.
+template <class Result, class... Arguments>
+auto without_gil(Result (*function)(Arguments...)) {
+  return [function](Arguments... given) { return without_gil([&] { return function(given...); }); };
 }
 
 // A message may quote a file's name, which is any bytes.

@@ -22,8 +22,8 @@ struct Arguments {
 
 BenchLayout layout() {
   using enum BenchLayout::Style;
-  return {.identity = {"subject", "engine", "isa", "width", "height", "k", "rule", "gravity",
-                       "position", "first", "second"},
+  return {.names = {"engine", "subject", "isa", "rule", "gravity", "position", "first", "second"},
+          .sizes = {"width", "height", "k"},
           .amount = "games",
           .csv = {"subject",
                   "engine",
@@ -78,10 +78,13 @@ BenchRow row_of(const Match& match, const std::string& subject, const Contestant
       .set("games_per_second", rate(entry.games))
       .set("moves_per_second", rate(entry.moves));
   if (!match.from.empty()) row.keys.set("position", describe(match.from));
-  if (!entry.fault.empty())
-    row.fault = fmt::format(
-        "WRONG RESULT: on {}, {} {}{}", describe(match.rules), entry.engine, entry.fault,
-        entry.isa.empty() ? "" : fmt::format(" ({}); run 'inarow verify'", entry.isa));
+  if (entry.fault.empty()) return row;
+  const std::string what =
+      fmt::format("on {}, {} {}", describe(match.rules), entry.engine, entry.fault);
+  row.has_failed = entry.isa.empty();
+  row.fault = row.has_failed
+                  ? "FAILED: " + what
+                  : fmt::format("WRONG RESULT: {} ({}); run 'inarow verify'", what, entry.isa);
   return row;
 }
 

@@ -11,7 +11,7 @@ namespace {
 struct Arguments {
   std::vector<std::string> files;
   PsqRules psq;
-  bool json = false;
+  bool gravity = false, json = false;
 };
 
 class Judging {
@@ -30,7 +30,8 @@ class Judging {
  private:
   void judge_file(const std::string& path) {
     with_input(path, [&](std::istream& input, const std::string& name) {
-      read_records(input, name, given_->psq, [&](const Record& record) {
+      read_records(input, name, given_->psq, [&](Record record) {
+        record.rules.gravity |= given_->gravity;
         judge_game(path, {name, record.line}, record);
         if (++games_ % 256 == 0) show_progress(share_read(input, path));
       });
@@ -51,7 +52,7 @@ class Judging {
     ++results_[verdict.result];
     if (stated != verdict.result) ++misreported_;
     if (!given_->json) {
-      print("{}:{}: {}{}\n", path, record.line, describe(verdict, record.cells),
+      print("{}:{}: {}{}\n", support::printable(path), record.line, describe(verdict, record.cells),
             stated == verdict.result ? "" : fmt::format("; the record says {}", name_of(stated)));
       return;
     }
@@ -64,13 +65,10 @@ class Judging {
   }
 
   void note_ignored_options(const Record& record) {
-    const auto& [k, rule, gravity] = given_->psq;
-    const bool ignored = (k && *k != record.rules.k) || (rule && *rule != record.rule()) ||
-                         (gravity && !record.rules.gravity);
+    const auto& [k, rule] = given_->psq;
+    const bool ignored = (k && *k != record.rules.k) || (rule && *rule != record.rule());
     if (ignored && !std::exchange(noted_options_, true))
-      note(
-          "warning: --rule, -k and --gravity are for .psq files; a JSON record is judged by its "
-          "own");
+      note("warning: --rule and -k are for .psq files; a JSON record is judged by its own");
   }
 
   void note_unknown_league(const support::Origin& origin, const Record& record) {
@@ -114,7 +112,7 @@ void add_judge_command(Program& program) {
           "For .psq: freestyle, exact, caro or renju (default: the file's league, or freestyle)",
           [given](const std::string& text) { given->psq.rule = parse_judged_rule(text); })
       .suggest({"freestyle", "exact", "caro", "renju"});
-  add_gravity_flag(command, given->psq.gravity);
+  add_gravity_flag(command, given->gravity);
   add_json_flag(command, given->json);
   command.action([given] { return Judging(*given).run(); });
 }

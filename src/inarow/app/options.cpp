@@ -29,7 +29,7 @@ void add_gravity_flag(Command& command, bool& gravity) {
 
 void add_from_option(Command& command, std::string& position) {
   command.text("--from", "MOVES",
-               "Start with these moves, such as '7,7 7,8'; under gravity columns will do",
+               "Start with these moves, such as '7,7 7,8', or under gravity the columns '3 3 4'",
                position);
 }
 

@@ -15,9 +15,12 @@ double ratio(std::uint64_t amount, Whole whole) {
   return whole > 0 ? static_cast<double>(amount) / static_cast<double>(whole) : 0;
 }
 
-// "51.0%  (95%: 50.9% to 51.1%)", with enough decimals to tell the interval's ends apart.
+// Enough to tell the ends of an interval apart, in percent.
+int decimals_for(std::uint64_t games) { return static_cast<int>(std::to_string(games).size() / 2); }
+
+// "51.0%  (95%: 50.9% to 51.1%)"
 std::string format_share(std::uint64_t count, std::uint64_t games, std::string_view lead) {
-  const int decimals = static_cast<int>(std::to_string(games).size() / 2);
+  const int decimals = decimals_for(games);
   const Share share = round_outwards(share_of(count, games), decimals + 2);
   const auto percent = [&](double value) { return fmt::format("{:.{}f}%", 100 * value, decimals); };
   return fmt::format("{:>{}}{}{} to {})", percent(share.value), decimals + 5, lead,
@@ -49,18 +52,15 @@ void print_histogram(const SelfplayResult& result) {
   }
 }
 
-Json interval(std::uint64_t count, std::uint64_t games) {
-  const Share share = share_of(count, games);
-  return std::vector<Json>{share.low, share.high};
-}
+Json interval(const Share& share) { return std::vector<Json>{share.low, share.high}; }
 
 Json& add_outcomes(Json& json, const SelfplayResult& result) {
   return json.set("first_wins", std::to_string(result.first_wins))
       .set("second_wins", std::to_string(result.second_wins))
       .set("draws", std::to_string(result.draws))
-      .set("first_wins_interval", interval(result.first_wins, result.games))
-      .set("second_wins_interval", interval(result.second_wins, result.games))
-      .set("draws_interval", interval(result.draws, result.games));
+      .set("first_wins_interval", interval(share_of(result.first_wins, result.games)))
+      .set("second_wins_interval", interval(share_of(result.second_wins, result.games)))
+      .set("draws_interval", interval(share_of(result.draws, result.games)));
 }
 
 }  // namespace
@@ -79,31 +79,29 @@ void print_by_move(const Match& match, std::vector<MoveOutcomes> moves) {
   print_heading(match);
   if (moves.empty()) return;
   const std::size_t player = match.from.size() % 2;
-  const auto wins = [&](const MoveOutcomes& move) {
-    return share_of(player == 0 ? move.result.first_wins : move.result.second_wins,
-                    move.result.games);
-  };
+  const auto score = [&](const MoveOutcomes& move) { return score_of(move.result, player); };
   std::ranges::sort(moves, {}, [&](const MoveOutcomes& move) {
-    return std::pair(-wins(move).value, index_of(match.rules, move.cell));
+    return std::pair(-score(move).value, index_of(match.rules, move.cell));
   });
   std::vector<Label> labels;
   labels.reserve(moves.size());
   for (const MoveOutcomes& move : moves)
-    labels.push_back({move.cell, fmt::format("{:.0f}", 100 * wins(move).value),
-                      wins(move).high >= wins(moves.front()).low});
+    labels.push_back({move.cell, fmt::format("{:.0f}", 100 * score(move).value),
+                      score(move).high >= score(moves.front()).low});
   print(
-      "{} moves, and wins so many games in a hundred. Brackets mark the best, within the "
-      "intervals.\n\n{}\n",
+      "{} moves, and scores so much in a hundred games: 1 for a win, and a half for a draw.\n"
+      "Brackets mark the best, within the intervals.\n\n{}\n",
       ReferenceBoard::kStones[player], draw_labelled(match.rules, match.from, labels));
 
-  const std::size_t width = 3 * (std::to_string(moves.front().result.games).size() / 2) + 23;
-  print("{:<5}  {:<{}}  {:<{}}  {}\n", "move", "first wins (95%)", width, "second wins (95%)",
-        width, "draws (95%)");
+  const int decimals = decimals_for(moves.front().result.games), width = 3 * decimals + 23;
+  print("{:<5}  {:<{}}  {:<{}}  {:<{}}  {:>{}}\n", "move", "first wins (95%)", width,
+        "second wins (95%)", width, "draws (95%)", width, "score", decimals + 5);
   for (const auto& [cell, result] : moves)
-    print("{:<5}  {:<{}}  {:<{}}  {}\n", describe(std::vector{cell}),
+    print("{:<5}  {:<{}}  {:<{}}  {:<{}}  {:>{}.{}f}%\n", describe(std::vector{cell}),
           format_share(result.first_wins, result.games, " ("), width,
           format_share(result.second_wins, result.games, " ("), width,
-          format_share(result.draws, result.games, " ("));
+          format_share(result.draws, result.games, " ("), width,
+          100 * score_of(result, player).value, decimals + 4, decimals);
 }
 
 void note_speed(const SelfplayResult& result) {
@@ -132,11 +130,13 @@ Json json_report(const Match& match, const SelfplayResult& result, const std::st
       .set("seconds", result.seconds);
 }
 
-Json to_json(const std::vector<MoveOutcomes>& moves) {
+Json to_json(const Match& match, const std::vector<MoveOutcomes>& moves) {
   std::vector<Json> list;
   for (const auto& [cell, result] : moves) {
     Json& json = list.emplace_back().set("cell", std::vector<Json>{cell.row, cell.column});
     add_outcomes(json.set("games", std::to_string(result.games)), result);
+    const Share score = score_of(result, match.from.size() % 2);
+    json.set("score", score.value).set("score_interval", interval(score));
   }
   return list;
 }

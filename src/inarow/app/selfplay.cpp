@@ -1,11 +1,14 @@
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
 
 #include "inarow/app/options.hpp"
 #include "inarow/app/report.hpp"
 #include "inarow/detect/position.hpp"
-#include "inarow/records/replace.hpp"
 #include "inarow/records/writer.hpp"
 
 namespace inarow::app {
@@ -16,36 +19,56 @@ struct Arguments {
   std::uint64_t games = 1'000'000;
   SelfplayOptions options;
   std::optional<std::string> record;
-  bool by_move = false, json = false;
+  bool force = false, by_move = false, json = false;
 };
 
+bool is_open_as(const struct stat& file, int descriptor) {
+  struct stat other{};
+  return fstat(descriptor, &other) == 0 && other.st_dev == file.st_dev &&
+         other.st_ino == file.st_ino;
+}
+
+// Opening it cuts nothing. It is locked before its size is read, so that of two runs which start
+// together only one finds it empty.
 class RecordFile {
  public:
-  explicit RecordFile(const std::string& path) : path_(path) {
+  RecordFile(const std::string& path, bool force) : name_(support::quote(path)) {
     const MayBlock opening;
-    file_.open(path, std::ios::binary);
-    check();
+    file_.reset(std::fopen(path.c_str(), "ae"));
+    check(file_ != nullptr);
+    const int descriptor = fileno(file_.get());
+    struct stat status{};
+    check(fstat(descriptor, &status) == 0);
+    if (S_ISCHR(status.st_mode)) return;  // any number of runs may share /dev/null or a terminal
+
+    if (S_ISREG(status.st_mode) &&
+        (is_open_as(status, STDOUT_FILENO) || is_open_as(status, STDERR_FILENO)))
+      support::refuse("the report goes to {} too; choose another file for the games", name_);
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+      support::refuse("another run is writing {}; wait for it, or choose another file", name_);
+    if (lseek(descriptor, 0, SEEK_END) <= 0) return;  // a pipe has no end
+    if (!force)
+      support::refuse("{} is not empty; choose another file, or give --force to replace it", name_);
+    check(ftruncate(descriptor, 0) == 0);
   }
 
   void write(std::string_view lines) {
     const MayBlock writing;
-    file_ << lines;
-    check();
+    check(std::fwrite(lines.data(), 1, lines.size(), file_.get()) == lines.size());
   }
 
   void close() {
     const MayBlock writing;
-    file_.close();
-    check();
+    check(std::fclose(file_.release()) == 0);
   }
 
  private:
-  void check() const {
-    if (!file_) support::refuse("cannot write {}: {}", support::quote(path_), std::strerror(errno));
+  void check(bool succeeded) const {
+    if (!succeeded) support::refuse("cannot write {}: {}", name_, std::strerror(errno));
   }
 
-  std::string path_;
-  std::ofstream file_;
+  std::string name_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
 
 ByMove play_games(const Arguments& given, const Match& match, std::uint64_t all_games,
@@ -60,7 +83,7 @@ ByMove play_games(const Arguments& given, const Match& match, std::uint64_t all_
   if (given.by_move) return selfplay_by_move(match, given.games, options);
   if (!given.record) return {selfplay(match, given.games, options), {}};
 
-  RecordFile record(*given.record);
+  RecordFile record(*given.record, given.force);
   const SelfplayResult result = record_games(match, given.games, options,
                                              [&](std::string_view lines) { record.write(lines); });
   record.close();
@@ -76,14 +99,12 @@ Exit run(const Arguments& given) {
       given.games * (given.by_move ? legal_moves(board_after(match.rules, match.from)).size() : 1);
   if (all_games > kMaxGames)
     support::refuse("at most {} games can be played, and --by-move makes {}", kMaxGames, all_games);
-  // First, so that a signal during a long check ends the program with the file untouched.
-  if (given.record) check_replaceable(*given.record);
   const Interrupt interrupt;
   const auto [result, moves] = play_games(given, match, all_games, interrupt);
   const bool complete = result.games == all_games;
   if (given.json) {
     Json report = json_report(match, result, given.options.engine, complete);
-    if (given.by_move) report.set("by_move", to_json(moves));
+    if (given.by_move) report.set("by_move", to_json(match, moves));
     report.print();
   } else {
     given.by_move ? print_by_move(match, moves) : print_report(match, result);
@@ -108,13 +129,13 @@ void add_selfplay_command(Program& program) {
   command.number("--games", "G", "How many games (default: 1000000)", given->games, {1, kMaxGames})
       .flag("--by-move", "Play that many after each possible next move, and compare the moves",
             given->by_move)
-      .option("--record", "FILE",
-              "Write every game to FILE, as JSON Lines; it replaces only an earlier record",
+      .option("--record", "FILE", "Write every game to FILE, as JSON Lines",
               [given](const std::string& path) {
                 if (path == "-")
                   support::refuse("--record needs a file, since standard output holds the report");
                 given->record = path;
-              });
+              })
+      .flag("--force", "Let --record replace a file that has content", given->force);
   add_engine_options(command, given->options);
   add_json_flag(command, given->json);
   command.action([given] { return run(*given); });

@@ -127,7 +127,7 @@ class EngineContest {
     check({.engine = "reference", .isa = "auto"}, checked_games);
   }
 
-  double run(Contestant& entry) {
+  std::optional<double> run(Contestant& entry) {
     const auto external =
         std::ranges::find(options_.externals, entry.engine, &support::External::name);
     if (external != options_.externals.end()) return run_external(*external, entry);
@@ -156,17 +156,18 @@ class EngineContest {
     return result.lengths == first.lengths && result.draws == first.draws;
   }
 
-  double run_external(const support::External& external, Contestant& entry) const {
+  std::optional<double> run_external(const support::External& external, Contestant& entry) const {
     const Rules& rules = match_.rules;
-    const auto [seconds, fault] = support::run_external(external,
-                                                        {{"width", rules.width},
-                                                         {"height", rules.height},
-                                                         {"k", rules.k},
-                                                         {"games", entry.games},
-                                                         {"threads", entry.threads}},
-                                                        "", options_.rounds.stop);
-    if (entry.fault.empty() && !options_.rounds.stop.stop_requested()) entry.fault = fault;
-    return seconds;
+    const support::ExternalRun run = support::run_external(external,
+                                                           {{"width", rules.width},
+                                                            {"height", rules.height},
+                                                            {"k", rules.k},
+                                                            {"games", entry.games},
+                                                            {"threads", entry.threads}},
+                                                           options_.rounds.stop);
+    if (run.failure.empty() || options_.rounds.stop.stop_requested()) return run.seconds;
+    entry.fault = run.failure;
+    return std::nullopt;
   }
 
   const Match& match_;

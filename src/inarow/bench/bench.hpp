@@ -27,7 +27,7 @@ struct Contestant {
   int threads = 0;                     // 0 if an external program does not say
   std::uint64_t games = 0, moves = 0;  // in a run
   support::Timing timing = {};
-  std::string fault = {};
+  std::string fault = {};  // an engine's wrong result, or how an external program failed
 };
 
 // Each judges the same games, and must give the endings that they were played to.

@@ -1,11 +1,8 @@
 #include "inarow/detect/position.hpp"
 
-#include <algorithm>
-
 #include "inarow/game/settings.hpp"
 #include "support/error.hpp"
 #include "support/lines.hpp"
-#include "support/parse.hpp"
 
 namespace inarow {
 namespace {
@@ -40,6 +37,18 @@ std::vector<std::string> words_of(std::string_view text) {
   return words;
 }
 
+// Connect Four players write a position as one word, such as 4453 or 003. That is no column.
+std::optional<int> to_column(const Rules& rules, std::string_view word) {
+  for (int column = 0; column < rules.width; ++column)
+    if (word == std::to_string(column)) return column;
+  return std::nullopt;
+}
+
+std::string wanted_form(const Rules& rules) {
+  if (!rules.gravity) return "ROW,COLUMN (a column alone needs gravity)";
+  return fmt::format("a column from 0 to {}, or ROW,COLUMN", rules.width - 1);
+}
+
 }  // namespace
 
 ReferenceBoard board_after(const Rules& rules, const std::vector<Cell>& moves) {
@@ -54,12 +63,13 @@ std::vector<Cell> parse_position(const Rules& rules, std::string_view text) {
   for (const std::string& word : words_of(text)) {
     const std::string name = fmt::format("move {} of the position", moves.size() + 1);
     std::optional<Cell> cell = parse_cell(word);
-    if (rules.gravity && std::ranges::all_of(word, support::is_digit)) {
-      const auto column = support::parse_number(word, "the column of " + name, 0, rules.width - 1);
-      cell = landing_cell(board, static_cast<int>(column));
-      if (!cell) refuse("{} is illegal: column {} is full", name, column);
+    if (const auto column = to_column(rules, word); column && rules.gravity) {
+      cell = landing_cell(board, *column);
+      if (!cell) refuse("{} is illegal: column {} is full", name, *column);
     }
-    if (!cell) refuse("{} must be ROW,COLUMN, not {}", name, support::quote(word));
+    if (!cell)
+      refuse("{} must be {}, not {}; put spaces between the moves, as in '{}'", name,
+             wanted_form(rules), support::quote(word), rules.gravity ? "0 0 3" : "1,1 0,2");
     play_on(board, *cell, moves.size());
     moves.push_back(*cell);
   }

@@ -57,17 +57,34 @@ class GroupDice {
   // Dice::pick() for a vector of games, given the first words of that draw.
   HWY_INLINE WordVector pick(const Words& first_words, int game, int draw, int choices) const {
     const WordTag d;
-    const WordVector factor = hn::Set(d, kChoices[choices].count);
-    const WordVector limit = hn::Set(d, kChoices[choices].rejection_limit);
+    return pick(first_words, game, draw, hn::Set(d, kChoices[choices].count),
+                hn::Set(d, kChoices[choices].rejection_limit));
+  }
+
+  // The same where each game has its own number of choices. A limit is less than that number, so it
+  // is seldom looked up.
+  HWY_INLINE WordVector pick(const Words& first_words, int game, int draw,
+                             const Words& choices) const {
+    const WordVector word = first_words.load(game), factor = choices.load(game);
+    if (HWY_LIKELY(hn::AllFalse(WordTag(), hn::Lt(hn::Mul(word, factor), factor))))
+      return hn::MulHigh(word, factor);
+    Words limits;
+    for (int i = game; i < game + kLanes; ++i)
+      limits.of_game[i] = kChoices[choices.of_game[i]].rejection_limit;
+    return pick(first_words, game, draw, factor, limits.load(game));
+  }
+
+ private:
+  HWY_INLINE WordVector pick(const Words& first_words, int game, int draw, WordVector factor,
+                             WordVector limit) const {
     WordVector word = first_words.load(game);
     for (std::uint32_t attempt = 1;; ++attempt) {
       const auto rejected = hn::Lt(hn::Mul(word, factor), limit);
-      if (HWY_LIKELY(hn::AllFalse(d, rejected))) return hn::MulHigh(word, factor);
+      if (HWY_LIKELY(hn::AllFalse(WordTag(), rejected))) return hn::MulHigh(word, factor);
       word = hn::IfThenElse(rejected, words<1>(draw, attempt)[0].load(game), word);
     }
   }
 
- private:
   static constexpr int kHalves = 2 * kGroup / kGamesPerBlock;
 
   // Vectors are filled faster from memory than from a register.

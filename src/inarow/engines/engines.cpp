@@ -5,6 +5,23 @@
 #include "inarow/policies/deck.hpp"
 
 namespace inarow {
+namespace {
+
+// The row engine takes one position at a time. With fewer games than these, too many of its lanes
+// idle while the last games end.
+constexpr std::uint64_t kFewestGamesInRows = 64;
+
+bool try_rolling_out_in_rows(const Match& match, const support::Isa& isa, Rollout& rollout) {
+  if (rollout.end - rollout.first < kFewestGamesInRows) return false;
+  const Match own = starting_from(match, rollout.position);
+  Batch batch(own, rollout.first, rollout.end - rollout.first);
+  if (!try_playing_in_rows(own, isa, batch)) return false;
+  for (int ending = 0; const std::uint64_t games : batch.endings())
+    rollout.tally += tally_of(ending++, cell_count(match.rules), games);
+  return true;
+}
+
+}  // namespace
 
 Batch::Batch(const Match& match, std::uint64_t first_game, std::uint64_t size,
              const GameBuffers& buffers)
@@ -24,6 +41,27 @@ std::span<std::int16_t> Batch::list(std::uint64_t game, int ending) {
   return row.first(length);
 }
 
+bool RolloutGroups::next() {
+  if (left_.empty()) return false;
+  const std::uint64_t start = std::max(left_.front().first / size_ * size_, end_);
+  end_ = start + size_;
+  parts_.clear();
+  for (; !left_.empty() && left_.front().first < end_; left_ = left_.subspan(1)) {
+    Rollout& rollout = left_.front();
+    parts_.push_back({&rollout, static_cast<int>(std::max(rollout.first, start) - start),
+                      static_cast<int>(std::min(rollout.end, end_) - start)});
+    if (rollout.end > end_) break;
+  }
+  return true;
+}
+
+Match starting_from(Match match, Moves position) {
+  match.from.resize(position.size());
+  std::ranges::transform(position, match.from.begin(),
+                         [&](int move) { return cell_at(match.rules, move); });
+  return match;
+}
+
 void play_fast(const Match& match, const support::Isa& isa, Batch& batch) {
   if (match.rules.gravity)
     play_in_slices(match, isa, batch);
@@ -31,6 +69,29 @@ void play_fast(const Match& match, const support::Isa& isa, Batch& batch) {
     play_in_lanes(match, isa, batch);
   else if (!try_playing_in_rows(match, isa, batch))
     play_with_threats(match, isa, batch);
+}
+
+void roll_out_fast(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts) {
+  if (match.rules.gravity) return roll_out_in_slices(match, isa, rollouts);
+  if (is_all_random(match)) return roll_out_in_lanes(match, isa, rollouts);
+  // Those that the row engine declines gather at the front, still in order.
+  std::size_t declined = 0;
+  for (Rollout& rollout : rollouts)
+    if (!try_rolling_out_in_rows(match, isa, rollout)) std::swap(rollout, rollouts[declined++]);
+  if (declined > 0) roll_out_with_threats(match, isa, rollouts.first(declined));
+}
+
+std::uint64_t games_per_batch(const Match& match, EngineKind engine, const support::Isa& isa,
+                              bool lists_moves) {
+  const int cells = cell_count(match.rules);
+  if (engine == EngineKind::kReference) return (1 << 12) / cells;
+  const std::uint64_t work = lists_moves ? 1 << 19 : is_all_random(match) ? 1 << 24 : 1 << 21;
+  if (!match.rules.gravity) return work / cells / 64 * 64;
+  // There each move takes a time in proportion to the cells, and on the largest boards a single
+  // slice can take tenths of a second.
+  constexpr std::uint64_t kWidestSlice = 512;
+  return std::max<std::uint64_t>(work / cells / (1 + cells / 32) / kWidestSlice, 1) *
+         games_in_slice(isa);
 }
 
 }  // namespace inarow

@@ -5,10 +5,15 @@
 #include <vector>
 
 #include "inarow/game/geometry.hpp"
+#include "inarow/game/settings.hpp"
+#include "inarow/rollouts.hpp"
 #include "inarow/selfplay.hpp"
 #include "support/simd/isa.hpp"
 
 namespace inarow {
+
+// Cells, by their index in reading order.
+using Moves = std::span<const std::int16_t>;
 
 // A range of games to play, and what became of them. A game's ending is the ply that won it,
 // counted from 0, or for a draw the number of cells.
@@ -20,6 +25,7 @@ class Batch {
 
   std::uint64_t first() const { return first_; }
   std::uint64_t size() const { return size_; }
+  Moves position() const { return position_; }
   bool lists_moves() const { return !buffers_.lengths.empty(); }
 
   // The number of games with each ending.
@@ -49,6 +55,58 @@ class Batch {
   std::vector<std::uint64_t> endings_;
 };
 
+// The games from `first` to `end` - 1 of a match that starts from an unfinished position of their
+// own, and what became of them. Engines take a list of these, with rising numbers.
+struct Rollout {
+  Moves position;
+  std::uint64_t first, end;
+  Tally tally = {};
+};
+
+// So many games with that result; none if it is no game's end.
+constexpr Tally tally_of(Result result, std::uint64_t games) {
+  return {result == Result::kFirst ? games : 0, result == Result::kSecond ? games : 0,
+          result == Result::kDraw ? games : 0};
+}
+
+// The same for an ending, as a Batch defines it.
+constexpr Tally tally_of(int ending, int cells, std::uint64_t games) {
+  return tally_of(ending == cells ? Result::kDraw : win_for(ending % 2), games);
+}
+
+constexpr Tally& operator+=(Tally& total, const Tally& more) {
+  total.first_wins += more.first_wins;
+  total.second_wins += more.second_wins;
+  total.draws += more.draws;
+  return total;
+}
+
+// Goes through rollouts by groups of `size` games, each of which starts at a multiple of that.
+class RolloutGroups {
+ public:
+  // A rollout has the games start() + from to start() + to - 1.
+  struct Part {
+    Rollout* rollout;
+    int from, to;
+  };
+
+  RolloutGroups(std::span<Rollout> rollouts, int size) : left_(rollouts), size_(size) {}
+
+  // Turns to the next group that has games, if there is one.
+  bool next();
+
+  std::uint64_t start() const { return end_ - size_; }
+  std::span<const Part> parts() const { return parts_; }
+
+ private:
+  std::span<Rollout> left_;
+  std::uint64_t size_, end_ = 0;
+  std::vector<Part> parts_;
+};
+
+// The match with that position in place of its own.
+Match starting_from(Match match, Moves position);
+
 // Whether each player's threats can decide a move.
 constexpr std::array<bool, 2> watched_players(const Match& match) {
   const auto is_watched = [](Policy own, Policy other) {
@@ -59,21 +117,32 @@ constexpr std::array<bool, 2> watched_players(const Match& match) {
 
 // Move by move on the reference board.
 void play_reference(const Match& match, Batch& batch);
+void roll_out_reference(const Match& match, std::span<Rollout> rollouts);
 
 // Under gravity: one game per bit of a vector.
 void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch);
+void roll_out_in_slices(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts);
 int games_in_slice(const support::Isa& isa);
 
 // Else for `random` against `random`: one game per vector lane.
 void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch);
+void roll_out_in_lanes(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts);
 
 // Else, if the board is small and the vectors are wide: one game per lane, a move at a time.
 bool try_playing_in_rows(const Match& match, const support::Isa& isa, Batch& batch);
 
 // Else: move by move, on a board that keeps track of threats.
 void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch);
+void roll_out_with_threats(const Match& match, const support::Isa& isa,
+                           std::span<Rollout> rollouts);
 
-// Whichever of those four suits the match.
+// Whichever of those four suits the match. The rollouts may come back in another order.
 void play_fast(const Match& match, const support::Isa& isa, Batch& batch);
+void roll_out_fast(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts);
+
+// A batch takes up to a few milliseconds: long beside its set-up, and short beside a run. Whole
+// groups of games waste no vector lanes.
+std::uint64_t games_per_batch(const Match& match, EngineKind engine, const support::Isa& isa,
+                              bool lists_moves);
 
 }  // namespace inarow

@@ -42,4 +42,12 @@ void play_reference(const Match& match, Batch& batch) {
   }
 }
 
+void roll_out_reference(const Match& match, std::span<Rollout> rollouts) {
+  for (Rollout& rollout : rollouts) {
+    const Match own = starting_from(match, rollout.position);
+    for (std::uint64_t game = rollout.first; game < rollout.end; ++game)
+      rollout.tally += tally_of(replay(own, game).result, 1);
+  }
+}
+
 }  // namespace inarow

@@ -9,7 +9,6 @@
 #include "inarow/engines/statistics.hpp"
 #include "inarow/engines/store.hpp"
 #include "inarow/game/settings.hpp"
-#include "inarow/policies/deck.hpp"
 #include "support/error.hpp"
 #include "support/pipeline.hpp"
 #include "support/stopwatch.hpp"
@@ -17,21 +16,6 @@
 
 namespace inarow {
 namespace {
-
-// A batch takes up to a few milliseconds: long beside its set-up, and short beside a run. Whole
-// groups of games waste no vector lanes.
-std::uint64_t games_per_batch(const Match& match, EngineKind engine, const support::Isa& isa,
-                              bool lists_moves) {
-  const int cells = cell_count(match.rules);
-  if (engine == EngineKind::kReference) return (1 << 12) / cells;
-  const std::uint64_t work = lists_moves ? 1 << 19 : is_all_random(match) ? 1 << 24 : 1 << 21;
-  if (!match.rules.gravity) return work / cells / 64 * 64;
-  // There each move takes a time in proportion to the cells, and on the largest boards a single
-  // slice can take tenths of a second.
-  constexpr std::uint64_t kWidestSlice = 512;
-  return std::max<std::uint64_t>(work / cells / (1 + cells / 32) / kWidestSlice, 1) *
-         games_in_slice(isa);
-}
 
 void check(const Match& match, std::uint64_t first, std::uint64_t games) {
   check_policies(match);

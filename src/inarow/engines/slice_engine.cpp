@@ -1,6 +1,7 @@
 // Games under gravity, one per bit of a vector: 512 at once with AVX-512. A plane is such a vector,
 // and answers one question for every game, such as whether the first player has a certain cell. All
-// games take each ply together, and those that have ended drop no stone.
+// games take each ply together, and those that have ended drop no stone. Nor do those of a
+// rollout, until the ply comes at which their position ends.
 #include <bit>
 #include <vector>
 
@@ -25,6 +26,19 @@ HWY_INLINE Plane all_games() { return hn::Set(WordTag(), UINT16_MAX); }
 HWY_INLINE Plane no_games() { return hn::Zero(WordTag()); }
 HWY_INLINE bool is_empty(Plane games) { return hn::AllTrue(WordTag(), hn::Eq(games, no_games())); }
 
+// The games from `from` to `to` - 1.
+HWY_INLINE Plane games_between(int from, int to) {
+  const auto before = [](int game) HWY_ATTR {
+    const WordTag d;
+    const Plane words = hn::Iota(d, 0),
+                word = hn::Set(d, static_cast<std::uint16_t>(game / kGamesPerWord)),
+                bits = hn::Set(d, static_cast<std::uint16_t>((1 << game % kGamesPerWord) - 1));
+    return hn::Or(hn::VecFromMask(d, hn::Lt(words, word)),
+                  hn::IfThenElseZero(hn::Eq(words, word), bits));
+  };
+  return hn::Xor(before(from), before(to));
+}
+
 constexpr Rules kConnectFour = {7, 6, 4, Rule::kFreestyle, true};
 
 // A plane in memory.
@@ -33,6 +47,7 @@ struct alignas(2 * kLanes) Slice {
 
   HWY_INLINE Plane load() const { return hn::Load(WordTag(), words); }
   HWY_INLINE void store(Plane games) { hn::Store(games, WordTag(), words); }
+  HWY_INLINE void add(Plane games) { store(hn::Or(load(), games)); }
   int bit(unsigned game) const { return words[game / kGamesPerWord] >> game % kGamesPerWord & 1; }
 
   HWY_INLINE int count() const {
@@ -41,6 +56,12 @@ struct alignas(2 * kLanes) Slice {
     int games = 0;
     for (const std::uint64_t piece : pieces) games += std::popcount(piece);
     return games;
+  }
+
+  HWY_INLINE int count_among(Plane games) const {
+    Slice both;
+    both.store(hn::And(load(), games));
+    return both.count();
   }
 };
 
@@ -131,10 +152,8 @@ class SliceBoard {
         case Rule::kExact: games = hn::AndNot(makes_run(reach, player, k + 1), games);
       }
       undecided.store(hn::Xor(undecided.load(), games));
-      for (unsigned bits = reach.column; bits != 0; bits &= bits - 1) {
-        Slice& plane = column[std::countr_zero(bits)];
-        plane.store(hn::Or(plane.load(), games));
-      }
+      for (unsigned bits = reach.column; bits != 0; bits &= bits - 1)
+        column[std::countr_zero(bits)].add(games);
     }
   }
 
@@ -187,23 +206,49 @@ class SliceBoard {
 template <int kBits>
 class SliceEngine : SliceBoard {
  public:
-  SliceEngine(const Match& match, Batch& batch)
+  explicit SliceEngine(const Match& match)
       : SliceBoard(match),
         dice_(match.seed),
         stones_(static_cast<int>(match.from.size())),
-        history_(cells_),
-        batch_(&batch) {}
+        history_(cells_) {}
 
-  void play() {
-    batch_->for_each_group(kSlicedGames, [&](std::uint64_t start, int from, int to) HWY_ATTR {
-      const std::uint64_t word = start / kGamesPerWord;
-      lane_ = static_cast<int>(word % kGroup);
-      dice_.seek(word - lane_);
-      set_up(from, to);
-      const int end = play_out();
-      if (batch_->lists_moves())
-        for (int game = from; game < to; ++game) list_moves(start + game, game, end);
+  void play(Batch& batch) {
+    batch.for_each_group(kSlicedGames, [&](std::uint64_t start, int from, int to) HWY_ATTR {
+      start_slice(start);
+      playing_.store(games_between(from, to));
+      lay_out(batch.position(), playing_.load());
+      int ply = stones_;
+      for (; ply < cells_ && !is_empty(playing_.load()); ++ply)
+        batch.endings()[ply] += move(ply).count();
+      batch.endings()[cells_] += playing_.count();
+      if (batch.lists_moves())
+        for (int game = from; game < to; ++game) list_moves(batch, start + game, game, ply);
     });
+  }
+
+  void play(std::span<Rollout> rollouts) {
+    std::vector<Slice> joining(cells_);  // by the ply of their first move
+    for (RolloutGroups groups(rollouts, kSlicedGames); groups.next();) {
+      start_slice(groups.start());
+      for (const auto& [rollout, from, to] : groups.parts()) {
+        const Plane games = games_between(from, to);
+        lay_out(rollout->position, games);
+        joining[rollout->position.size()].add(games);
+      }
+      std::array<Slice, 2> winners{};
+      playing_ = {};
+      for (int ply = 0; ply < cells_; ++ply) {
+        playing_.add(joining[ply].load());
+        joining[ply] = {};
+        if (!is_empty(playing_.load())) winners[ply % 2].add(move(ply).load());
+      }
+      for (const auto& [rollout, from, to] : groups.parts()) {
+        const Plane games = games_between(from, to);
+        const std::uint64_t first = winners[0].count_among(games),
+                            second = winners[1].count_among(games);
+        rollout->tally += {first, second, to - from - first - second};
+      }
+    }
   }
 
  private:
@@ -214,35 +259,32 @@ class SliceEngine : SliceBoard {
     Slice winners;
   };
 
-  HWY_INLINE void set_up(int from, int to) {
+  HWY_INLINE void start_slice(std::uint64_t first_game) {
+    const std::uint64_t word = first_game / kGamesPerWord;
+    lane_ = static_cast<int>(word % kGroup);
+    dice_.seek(word - lane_);
     std::ranges::fill(board_, Stones());
-    for (int ply = 0; ply < stones_; ++ply)
-      board_[index_of(match_.rules, match_.from[ply])][ply % 2].store(all_games());
-    playing_.store(all_games());
-    for (int game = 0; to - from < kSlicedGames && game < kSlicedGames; ++game)
-      if (game < from || game >= to)
-        playing_.words[game / kGamesPerWord] ^= 1U << game % kGamesPerWord;
   }
 
-  // Returns the ply after the last.
-  HWY_INLINE int play_out() {
-    int ply = stones_;
-    for (; ply < cells_ && !is_empty(playing_.load()); ++ply) {
-      auto& [column, winners] = history_[ply];
-      column = {};
-      Slice undecided = playing_;
-      force(ply % 2, column, undecided);
-      pick(ply, column, undecided);
-      with_length(match_.rules.height,
-                  [&](auto height) HWY_ATTR { drop(ply % 2, history_[ply].column, height); });
-      winners = {};
-      if (ply < 2 * match_.rules.k - 2) continue;
-      find_winners(ply % 2, winners);
-      batch_->endings()[ply] += winners.count();
-      playing_.store(hn::AndNot(winners.load(), playing_.load()));
-    }
-    batch_->endings()[cells_] += playing_.count();
-    return ply;
+  HWY_INLINE void lay_out(Moves position, Plane games) {
+    Stones* const board = board_.data();
+    for (std::size_t ply = 0; ply < position.size(); ++ply)
+      board[position[ply]][ply % 2].add(games);
+  }
+
+  // Makes that move in the games that are playing. Returns those that it wins, which then are not.
+  HWY_INLINE const Slice& move(int ply) {
+    auto& [column, winners] = history_[ply];
+    column = {};
+    Slice undecided = playing_;
+    force(ply % 2, column, undecided);
+    pick(ply, column, undecided);
+    with_length(match_.rules.height,
+                [&](auto height) HWY_ATTR { drop(ply % 2, history_[ply].column, height); });
+    winners = {};
+    if (ply >= 2 * match_.rules.k - 2) find_winners(ply % 2, winners);
+    playing_.store(hn::AndNot(winners.load(), playing_.load()));
+    return winners;
   }
 
   // Each game's plane among `planes`, by the first kLevel bits of its number.
@@ -294,10 +336,10 @@ class SliceEngine : SliceBoard {
     }
   }
 
-  HWY_INLINE void list_moves(std::uint64_t number, int game, int end) {
+  HWY_INLINE void list_moves(Batch& batch, std::uint64_t number, int game, int end) {
     int ending = stones_;
     while (ending < end && history_[ending].winners.bit(game) == 0) ++ending;
-    const std::span<std::int16_t> moves = batch_->list(number, ending);
+    const std::span<std::int16_t> moves = batch.list(number, ending);
     std::array<int, 1 << kBits> heights{};
     for (const Cell cell : match_.from) ++heights[cell.column];
     for (std::size_t ply = stones_; ply < moves.size(); ++ply) {
@@ -311,19 +353,24 @@ class SliceEngine : SliceBoard {
   int stones_;
   int lane_ = 0;  // of the dice's words, where a vector is narrower than they are
   std::vector<Ply> history_;
-  Batch* batch_;
 };
 
 int sliced_games() { return kSlicedGames; }
 
-void run_slices(const Match& match, Batch& batch) {
+template <class Work>
+HWY_INLINE void run_engine(const Match& match, Work& work) {
   switch (column_bits(match.rules.width)) {
-    case 1: return SliceEngine<1>(match, batch).play();
-    case 2: return SliceEngine<2>(match, batch).play();
-    case 3: return SliceEngine<3>(match, batch).play();
-    case 4: return SliceEngine<4>(match, batch).play();
-    default: return SliceEngine<5>(match, batch).play();
+    case 1: return SliceEngine<1>(match).play(work);
+    case 2: return SliceEngine<2>(match).play(work);
+    case 3: return SliceEngine<3>(match).play(work);
+    case 4: return SliceEngine<4>(match).play(work);
+    default: return SliceEngine<5>(match).play(work);
   }
+}
+
+void run_slices(const Match& match, Batch& batch) { run_engine(match, batch); }
+void roll_out_slices(const Match& match, std::span<Rollout> rollouts) {
+  run_engine(match, rollouts);
 }
 
 }  // namespace inarow::HWY_NAMESPACE
@@ -334,11 +381,16 @@ namespace inarow {
 
 HWY_EXPORT(sliced_games);
 HWY_EXPORT(run_slices);
+HWY_EXPORT(roll_out_slices);
 
 int games_in_slice(const support::Isa& isa) { return SUPPORT_DISPATCH(isa, sliced_games)(); }
 
 void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch) {
   SUPPORT_DISPATCH(isa, run_slices)(match, batch);
+}
+
+void roll_out_in_slices(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts) {
+  SUPPORT_DISPATCH(isa, roll_out_slices)(match, rollouts);
 }
 
 }  // namespace inarow

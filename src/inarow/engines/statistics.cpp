@@ -36,6 +36,14 @@ Share share_of(std::uint64_t hits, std::uint64_t games) {
   return {p, hits == 0 ? 0 : centre - margin, hits == games ? 1 : centre + margin};
 }
 
+Share score_of(const SelfplayResult& result, std::size_t player) {
+  const std::uint64_t wins = player == 0 ? result.first_wins : result.second_wins;
+  const Share won = share_of(wins, result.games);
+  const Share not_lost = share_of(wins + result.draws, result.games);
+  return {std::midpoint(won.value, not_lost.value), std::midpoint(won.low, not_lost.low),
+          std::midpoint(won.high, not_lost.high)};
+}
+
 Share round_outwards(const Share& share, int decimals) {
   const double scale = std::pow(10.0, decimals);
   return {share.value, std::floor(share.low * scale) / scale,

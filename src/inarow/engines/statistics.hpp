@@ -19,6 +19,10 @@ struct Share {
 // With Wilson's 95% interval, which stays honest for rare outcomes and few games.
 Share share_of(std::uint64_t hits, std::uint64_t games);
 
+// A win counts 1 for the player, and a draw a half. That is the mean of the shares of games won and
+// not lost, and the interval is the mean of theirs, which errs on the wide side.
+Share score_of(const SelfplayResult& result, std::size_t player);
+
 // Widens the interval to that many decimals, so that printing it claims no more than is known.
 Share round_outwards(const Share& share, int decimals);
 

@@ -26,10 +26,9 @@ bool are_gaps_certain(const Rules& rules, int length) {
 
 }  // namespace
 
-ThreatBoard::ThreatBoard(const Rules& rules, const std::vector<Cell>& from,
-                         std::array<bool, 2> watched)
+ThreatBoard::ThreatBoard(const Rules& rules, std::array<bool, 2> watched)
     : rules_(rules),
-      watched_{},
+      watched_(watched),
       length_(std::min(rules.k, kLongestStretch)),
       is_certain_(are_gaps_certain(rules, length_)),
       ones_(UINT64_MAX / 255 >> 8 * (kLongestStretch - length_)),
@@ -37,27 +36,30 @@ ThreatBoard::ThreatBoard(const Rules& rules, const std::vector<Cell>& from,
       alarms_{ones_ * kFirstsAlarm, ones_ * kSecondsAlarm},
       cells_(cell_count(rules)) {
   lay_out_lines();
-  now_.owners.fill(kNobody);
-  for (int ply = 0; const Cell cell : from) place(index_of(rules, cell), ply++ % 2);
-  start_ = now_;
+  empty_.owners.fill(kNobody);
+  // A move notes at most a gap of each stretch through it, or the two ends of its run.
+  for (auto& threats : threats_) threats.resize((4 + 4 * 2 * length_) * cells_);
+}
 
-  watched_ = watched;
+void ThreatBoard::start_from(std::span<const std::int16_t> position) {
+  copy(empty_, now_);
+  threat_counts_ = {};
+  for (int ply = 0; const int move : position) place(move, ply++ % 2);
+  copy(now_, start_);
   for (const int player : {0, 1}) {
-    // A move notes at most a gap of each stretch through it, or the two ends of its run.
-    threats_[player].resize((4 + 4 * 2 * length_) * cells_);
-    for (const Direction direction : kDirections)
-      for (int index = 0; index < cell_count(rules) && std::ssize(from) + 1 >= rules.k; ++index)
-        if (is_free(index) &&
-            is_winning_run(rules, run(cell_at(rules, index), player, direction).length()))
-          note_threat(index, player, direction);
+    // Only with k = 1 are there threats that no move has made.
+    for (int index = 0; rules_.k == 1 && index < cell_count(rules_); ++index)
+      note_threat(index, player, kRow);
     first_threats_[player].assign(threats_[player].begin(),
                                   threats_[player].begin() + threat_counts_[player]);
+    std::erase_if(first_threats_[player],
+                  [&](Threat threat) { return !is_free(index_of_[threat]); });
   }
 }
 
 // All the lines lie end to end.
 void ThreatBoard::lay_out_lines() {
-  now_.sums.fill(kNoStretch);
+  empty_.sums.fill(kNoStretch);
   std::uint16_t place = 0;
   for (const Direction direction : kDirections) {
     strides_[direction] = stride_of(rules_, direction);
@@ -70,15 +72,19 @@ void ThreatBoard::lay_out_lines() {
       for (int steps = 0; is_on_board(rules_, step(first, direction, steps)); ++steps, ++place) {
         places_[index_of(rules_, step(first, direction, steps))][direction] = place;
         if (steps + 1 >= length_)
-          now_.sums[place] = static_cast<std::uint8_t>(kFirstsAlarm - (length_ - 1));
+          empty_.sums[place] = static_cast<std::uint8_t>(kFirstsAlarm - (length_ - 1));
       }
     }
   }
 }
 
+void ThreatBoard::copy(const Stones& from, Stones& to) const {
+  std::memcpy(to.sums.data(), from.sums.data(), 4 * cells_ + kLongestStretch);
+  std::memcpy(to.owners.data(), from.owners.data(), cells_);
+}
+
 void ThreatBoard::restart() {
-  std::memcpy(now_.sums.data(), start_.sums.data(), 4 * cells_ + kLongestStretch);
-  std::memcpy(now_.owners.data(), start_.owners.data(), cells_);
+  copy(start_, now_);
   for (const int player : {0, 1}) {
     std::ranges::copy(first_threats_[player], threats_[player].begin());
     threat_counts_[player] = static_cast<int>(first_threats_[player].size());

@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "inarow/game/geometry.hpp"
@@ -24,9 +25,12 @@ constexpr Card kNoCard = SIZE_MAX;
 class ThreatBoard {
  public:
   // It notes the threats of only those players that are `watched`.
-  ThreatBoard(const Rules& rules, const std::vector<Cell>& from, std::array<bool, 2> watched);
+  ThreatBoard(const Rules& rules, std::array<bool, 2> watched);
 
-  // Returns to the position `from`.
+  // Sets the unfinished position that games start from, by the indices of its moves.
+  void start_from(std::span<const std::int16_t> position);
+
+  // Returns to that position.
   void restart();
 
   bool is_free(Card card) const { return now_.owners[card] == kNobody; }
@@ -78,13 +82,14 @@ class ThreatBoard {
   }
 
   void lay_out_lines();
+  void copy(const Stones& from, Stones& to) const;
   bool follow(Card card, int player);
   bool follow_run(Cell cell, int player, Direction direction);
   void note_threat(int index, int player, Direction direction);
   Card sift(int player);
   Run run(Cell cell, int player, Direction direction) const;
 
-  Stones now_, start_;
+  Stones now_, start_, empty_;
   Rules rules_;
   std::array<bool, 2> watched_;
   int length_;  // of a stretch: k, or as much of it as a word takes

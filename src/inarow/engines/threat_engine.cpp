@@ -33,15 +33,15 @@ class ThreatEngine {
  public:
   explicit ThreatEngine(const Match& match)
       : dice_(match.seed),
-        board_(match.rules, match.from, watched_players(match)),
+        board_(match.rules, watched_players(match)),
         policies_{match.first, match.second},
         cells_(cell_count(match.rules)),
-        stones_(static_cast<int>(match.from.size())),
         picks_(cells_) {
     std::iota(new_deck_.begin(), new_deck_.end(), 0);
   }
 
   void play(Batch& batch) {
+    start_from(batch.position());
     batch.for_each_group(kGroup, [&](std::uint64_t start, int from, int to) HWY_ATTR {
       draw_picks(start);
       for (int game = from; game < to; ++game) {
@@ -54,7 +54,23 @@ class ThreatEngine {
     });
   }
 
+  void play(std::span<Rollout> rollouts) {
+    for (RolloutGroups groups(rollouts, kGroup); groups.next();) {
+      draw_picks(groups.start());
+      for (const auto& [rollout, from, to] : groups.parts()) {
+        if (groups.start() + from == rollout->first) start_from(rollout->position);
+        for (int game = from; game < to; ++game)
+          rollout->tally += tally_of(play_game(game), cells_, 1);
+      }
+    }
+  }
+
  private:
+  void start_from(Moves position) {
+    board_.start_from(position);
+    stones_ = static_cast<int>(position.size());
+  }
+
   void draw_picks(std::uint64_t first_game) {
     dice_.seek(first_game);
     for (int top = 1; top < cells_; ++top) {
@@ -104,13 +120,16 @@ class ThreatEngine {
   GroupDice dice_;
   ThreatBoard board_;
   std::array<Policy, 2> policies_;
-  int cells_, stones_;
+  int cells_, stones_ = 0;
   std::vector<Words> picks_;  // by the deck's top position; the last cell's pick stays 0
   std::array<std::uint16_t, kMaxCells> new_deck_{}, deck_{};
   std::array<std::int16_t, kMaxCells> moves_{};
 };
 
 void run_threats(const Match& match, Batch& batch) { ThreatEngine(match).play(batch); }
+void roll_out_threats(const Match& match, std::span<Rollout> rollouts) {
+  ThreatEngine(match).play(rollouts);
+}
 
 }  // namespace inarow::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -119,9 +138,15 @@ HWY_AFTER_NAMESPACE();
 namespace inarow {
 
 HWY_EXPORT(run_threats);
+HWY_EXPORT(roll_out_threats);
 
 void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch) {
   SUPPORT_DISPATCH(isa, run_threats)(match, batch);
+}
+
+void roll_out_with_threats(const Match& match, const support::Isa& isa,
+                           std::span<Rollout> rollouts) {
+  SUPPORT_DISPATCH(isa, roll_out_threats)(match, rollouts);
 }
 
 }  // namespace inarow

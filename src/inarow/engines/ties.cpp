@@ -20,9 +20,8 @@ Iterator move_to_front(Iterator first, Iterator last, Predicate wanted) {
 
 }  // namespace
 
-int moves_before_win(const Match& match, std::vector<StampedCell> cells, Stamp from,
-                     const Dice& dice) {
-  const Rules& rules = match.rules;
+int moves_before_win(const Rules& rules, std::span<const std::int16_t> position,
+                     std::vector<StampedCell> cells, Stamp from, const Dice& dice) {
   const auto first = cells.begin();
   const auto last = move_to_front(first, cells.end(), [from](const StampedCell& cell) {
     return (cell.stamp ^ from) < kSecondPlayersBit;
@@ -32,8 +31,9 @@ int moves_before_win(const Match& match, std::vector<StampedCell> cells, Stamp f
   const auto in_order = [&](const auto& a, const auto& b) { return comes_before(a, b, dice); };
   LineBoard board;
   int given = 0;
-  for (std::size_t ply = from / kSecondPlayersBit; ply < match.from.size(); ply += 2, ++given)
-    for (const Direction direction : kDirections) board.add(match.from[ply], 0, direction);
+  for (std::size_t ply = from / kSecondPlayersBit; ply < position.size(); ply += 2, ++given)
+    for (const Direction direction : kDirections)
+      board.add(cell_at(rules, position[ply]), 0, direction);
   for (auto move = first; move != last; ++move) {
     if (move >= open) std::iter_swap(move, std::min_element(move, last, in_order));
     const Cell cell = cell_at(rules, move->cell);

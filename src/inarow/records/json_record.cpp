@@ -1,5 +1,6 @@
 #include "inarow/records/json_record.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -42,14 +43,16 @@ std::string text_field(const json& record, const char* key) {
   return std::string(support::trimmed(value.get_ref<const std::string&>()));
 }
 
-std::vector<Cell> parse_cells(const json& list) {
-  if (!list.is_array()) refuse("\"cells\" must be a list of [row, column]");
+std::vector<Cell> cells_field(const json& record, const char* key) {
+  const json& list = field(record, key);
+  if (!list.is_array()) refuse("\"{}\" must be a list of [row, column]", key);
   if (list.size() > kMaxRecordMoves)
     refuse("the record has {} moves; the limit is {}", list.size(), kMaxRecordMoves);
   std::vector<Cell> cells;
   for (const json& cell : list) {
     if (!cell.is_array() || cell.size() != 2 || !is_int(cell[0]) || !is_int(cell[1]))
-      refuse("move {} must be [row, column], in small whole numbers", cells.size() + 1);
+      refuse("in \"{}\", move {} must be [row, column], in small whole numbers", key,
+             cells.size() + 1);
     cells.push_back({cell[0].get<int>(), cell[1].get<int>()});
   }
   return cells;
@@ -65,10 +68,16 @@ Record parse_json_record(std::string_view line) {
   if (version < 1 || version > kLastRecordVersion)
     refuse("the record has version {}, and this release reads 1 to {}; use a newer one", version,
            kLastRecordVersion);
+  const bool names_gravity = version >= 2 || record.contains("gravity");
   const Rules rules = {int_field(record, "width"), int_field(record, "height"),
                        int_field(record, "k"), parse_rule(text_field(record, "rule")),
-                       version >= 2 && flag_field(record, "gravity")};
-  Record parsed = {checked(rules), parse_cells(field(record, "cells"))};
+                       names_gravity && flag_field(record, "gravity")};
+  Record parsed = {checked(rules), cells_field(record, "cells")};
+  if (record.contains("from")) {
+    const std::vector<Cell> from = cells_field(record, "from");
+    if (std::ranges::mismatch(from, parsed.cells).in1 != from.end())
+      refuse(R"("cells" must hold the whole game, and so start with the moves of "from")");
+  }
   if (record.contains("result")) parsed.stated_result = parse_result(text_field(record, "result"));
   return parsed;
 }

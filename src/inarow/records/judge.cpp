@@ -44,19 +44,21 @@ Verdict judge(const Rules& rules, const std::vector<Cell>& moves, Variant varian
   ReferenceBoard board(rules);
   RenjuUmpire umpire;
   const int count = static_cast<int>(moves.size());
+  std::optional<Verdict> win;
   for (int ply = 1; ply <= count; ++ply) {
     const Cell move = moves[ply - 1];
     const int player = (ply - 1) % 2;
     if (!is_legal(board, move)) return {Result::kIllegal, ply, {}, 0, why_illegal(board, move)};
     const bool is_plain_win = board.place(move, player) == win_for(player);
-    if (variant == Variant::kNone && !is_plain_win) continue;
-    if (auto line = winning_line(board, variant, move, player); !line.empty())
-      return {win_for(player), ply, std::move(line), count - ply};
-    if (variant == Variant::kRenju && player == 0)
+    if (win || (variant == Variant::kNone && !is_plain_win)) continue;
+    if (auto line = winning_line(board, variant, move, player); !line.empty()) {
+      win = {win_for(player), ply, std::move(line), count - ply};
+    } else if (variant == Variant::kRenju && player == 0) {
       if (const std::string_view fault = umpire.fault(board, move); !fault.empty())
-        return {Result::kSecond, ply, {}, count - ply, fault};
+        win = {Result::kSecond, ply, {}, count - ply, fault};
+    }
   }
-  return is_drawn(rules, variant, count) ? Verdict{Result::kDraw, count} : Verdict{};
+  return win.value_or(is_drawn(rules, variant, count) ? Verdict{Result::kDraw, count} : Verdict{});
 }
 
 }  // namespace inarow

@@ -11,7 +11,7 @@ struct Verdict {
   Result result = Result::kUnfinished;
   int ply = 0;               // the deciding move, from 1; 0 for an unfinished game
   std::vector<Cell> line{};  // of a win, unless a fault gave it
-  int moves_after_win = 0;   // they are not looked at
+  int moves_after_win = 0;   // they must be legal too, but decide nothing
   std::string_view fault{};  // what makes the deciding move illegal, or forbidden in renju
 };
 

@@ -8,7 +8,7 @@ namespace inarow {
 namespace {
 
 using support::LineReader;
-using Visitor = std::function<void(const Record&)>;
+using Visitor = std::function<void(Record)>;
 
 // The next line that is not blank, trimmed.
 std::optional<std::string_view> next_line(LineReader& lines) {
@@ -21,7 +21,7 @@ void read_json_lines(LineReader& lines, std::string_view first, const Visitor& v
   for (std::optional line = first; line; line = next_line(lines)) {
     Record record = lines.origin().locate([&] { return parse_json_record(*line); });
     record.line = lines.origin().line;
-    visit(record);
+    visit(std::move(record));
   }
 }
 

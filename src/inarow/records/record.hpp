@@ -32,16 +32,15 @@ struct Record {
   JudgedRule rule() const { return {rules.rule, variant}; }
 };
 
-// What the user says of .psq files.
+// What the user says of .psq files, which do not hold it.
 struct PsqRules {
   std::optional<int> k{};            // or the default for the board
   std::optional<JudgedRule> rule{};  // or the league's, or freestyle
-  bool gravity = false;
 };
 
 // Calls `visit` with each game of a JSON Lines or .psq text, told apart by their first line.
 // Refuses damaged text with a message that starts with `name` and the line.
 void read_records(std::istream& in, std::string_view name, const PsqRules& psq,
-                  const std::function<void(const Record&)>& visit);
+                  const std::function<void(Record)>& visit);
 
 }  // namespace inarow

@@ -1,10 +1,9 @@
-#include "nqueens/operations/audit.hpp"
-
 #include <algorithm>
-#include <cmath>
 
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
+#include "nqueens/operations/audit_rules.hpp"
+#include "nqueens/operations/evidence.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens::app {
@@ -13,48 +12,42 @@ namespace {
 using ledger::Ledger;
 using support::refuse;
 
-// Parts that fill a time limit stop at so many for each unit, so a small board ends early.
-constexpr std::uint64_t kMostPartsPerUnit = 4;
-
 struct Arguments {
   std::string path;
   AuditOptions options;
-  std::optional<std::uint64_t> sample;
-  std::optional<double> sample_share;  // of the recorded units, or for parts of all
+  SampleSize sample;
   std::optional<Shard> shard;
   std::optional<double> time_limit;
   bool json = false;
+  bool names_ledger = false;  // else options.ledger is a new audit file
 
   bool of_parts() const { return options.method == AuditMethod::kParts; }
-  bool has_sample() const { return sample || sample_share; }
-  bool fills_time() const { return of_parts() && time_limit && !has_sample(); }
+  bool fills_time() const { return options.is_open_ended; }
 };
 
-std::uint64_t sample_size(const Arguments& given, const Ledger& ledger) {
-  if (given.fills_time()) return kMostPartsPerUnit * ledger.problem().units;
-  if (!given.sample_share) return given.sample.value_or(given.options.sample);
-  const Unit units = given.of_parts() ? ledger.problem().units : ledger.tally().units_done;
-  return std::max(1L, std::lround(*given.sample_share * units));
-}
-
 void print_finding(const Arguments& given, const Ledger& ledger, const Finding& finding) {
-  if (!given.json) {
+  if (!given.json && (!is_quiet() || !finding.wrong.empty())) {
     print("unit {}\t{}\t{}\n", finding.unit, finding.recounted,
           finding.wrong.empty() ? "ok" : "DIFFERS");
     flush();
   }
   const bool is_plain = finding.method == name_of(AuditMethod::kPlain);
+  const char* way_out = is_plain
+                            ? "delete that line and resume"
+                            : "replay it on another machine, and delete the line that stands alone";
+  if (ledger::is_folder(given.path))
+    way_out = "'count --campaign DIR --recount disputed' settles it";
   for (const ledger::Entry& entry : finding.wrong)
     error("MISMATCH: unit {} is {} by {}, but {} in {}; {}", finding.unit, finding.recounted,
           is_plain ? "the plain method" : "replay", entry.subtotal, ledger.place_of(entry),
-          is_plain ? "delete that line and resume"
-                   : "replay it on another machine, and delete the line that stands alone");
+          way_out);
 }
 
-void print_part(const Arguments& given, const ledger::PartRecord& part) {
-  if (!given.json) {
+void print_part(const Arguments& given, const Ledger& ledger, const ledger::PartRecord& part) {
+  if (!given.json && (!is_quiet() || part.differs())) {
+    const char* const agrees = is_empty(part, ledger) ? "empty" : "ok";
     print("part {} of unit {}\t{}\t{}\n", part.index, part.unit, part.sums.plain,
-          part.differs() ? "DIFFERS" : "ok");
+          part.differs() ? "DIFFERS" : agrees);
     flush();
   }
   if (part.differs())
@@ -73,24 +66,29 @@ void announce(const Arguments& given, const Ledger& ledger, const AuditReport& s
   note("auditing {}{}{}", what, given.shard ? ", as " + describe(Share{*given.shard}) : "",
        start.seed ? fmt::format(", with --seed {}", *start.seed) : "");
   if (given.shard && start.chosen == 0) note("this shard gets none of the sample");
-  if (start.checked.units_done > 0)
-    note("resuming: {} holds {} of them", support::quote(*given.options.ledger),
-         start.checked.units_done);
+  if (given.options.campaign && start.items_done() > 0)
+    note("the campaign holds {} of them already; another --seed draws others", start.items_done());
+  if (!given.options.ledger) return;
+  const std::string file = support::quote(*given.options.ledger);
+  if (!given.names_ledger)
+    note("the results go to {}", file);
+  else if (start.items_done() > 0 && start.items_done() < start.chosen)
+    note("resuming: {} holds {} of them", file, start.items_done());
+  else if (start.items_done() > 0)
+    note("{} holds all of them, so none is checked again; to repeat them, name another file", file);
 }
 
 AuditReport audit_with_bar(const Arguments& given, const Ledger& ledger,
                            const std::stop_token& stop, const support::Stopwatch& clock) {
   AuditOptions options = given.options;
-  options.sample = sample_size(given, ledger);
   options.shard = given.shard.value_or(Shard{});
-  options.is_open_ended = given.fills_time();
   options.counting.stop = stop;
   std::optional<ProgressBar> bar;
   std::uint64_t items_before = 0;
   options.on_start = [&](const AuditReport& start, double share_done) {
     report_faults(ledger);
     announce(given, ledger, start);
-    items_before = start.checked.units_done;
+    items_before = start.items_done();
     bar.emplace("audit", given.of_parts() ? "parts" : "units", ProgressBar::Pace::kUneven);
     bar->start_from(share_done);
   };
@@ -100,7 +98,7 @@ AuditReport audit_with_bar(const Arguments& given, const Ledger& ledger,
                 static_cast<double>(now.units_done - items_before));
   };
   options.on_finding = [&](const Finding& finding) { print_finding(given, ledger, finding); };
-  options.on_part = [&](const ledger::PartRecord& part) { print_part(given, part); };
+  options.on_part = [&](const ledger::PartRecord& part) { print_part(given, ledger, part); };
   options.on_warning = warn;
   return audit(ledger, options);
 }
@@ -144,26 +142,39 @@ void print_report(const Arguments& given, const Ledger& ledger, const AuditRepor
   json.print();
 }
 
-Exit run(const Arguments& given) {
+std::string way_to_resume(const Arguments& given) {
+  if (given.options.campaign) return "the same command resumes it";
+  if (!given.options.ledger) return "an audit with --ledger FILE can be resumed";
+  if (given.names_ledger) return "the same command resumes it";
+  return fmt::format("add --ledger {} to resume it", support::quote(*given.options.ledger));
+}
+
+Exit run(Arguments given) {
   if (!given.of_parts() && !given.options.units.empty() &&
-      (given.has_sample() || given.options.seed))
+      (given.sample.is_given() || given.options.seed))
     refuse("--unit names the units itself; leave out --sample and --seed");
   if (given.shard && !given.options.ledger)
     refuse("--shard needs --ledger FILE, to keep its results for 'status'");
   const support::Stopwatch clock;
   const Interrupt interrupt(given.time_limit);
-  Ledger ledger;
-  read_ledger(given.path, ledger);
+  given.names_ledger = given.options.ledger.has_value();
+  const Ledger ledger = read_to_audit(given.path, given.options, open_input);
+  if (!given.options.ledger && !given.options.campaign)
+    error(
+        "the results will not be kept, as neither the ledger's folder nor the working one can be "
+        "written; give --ledger FILE");
+  size_sample(given.options, given.sample, given.time_limit.has_value(), ledger);
   try {
     AuditReport report = audit_with_bar(given, ledger, interrupt.token(), clock);
-    if (given.fills_time() && interrupt.is_out_of_time() && report.checked.units_done > 0)
-      report.is_complete = true;
-    if (report.total.outcome() == Outcome::kFailed) explain_rejection(report.total);
+    if (report.empty_parts > 0)
+      note("{} held no solution, and did not count as checked",
+           support::format_quantity(report.empty_parts, "part"));
+    if (interrupt.is_out_of_time()) end_at_time_limit(given.options, report);
+    if (report.total.outcome() == Outcome::kFailed)
+      explain_rejection(report.total, ledger::is_folder(given.path));
     if (!report.is_complete)
-      error("{}: {} of the {} chosen {} were audited; {}", interrupt.cause(),
-            report.checked.units_done, report.chosen, given.of_parts() ? "parts" : "units",
-            given.options.ledger ? "the same command resumes it"
-                                 : "an audit with --ledger FILE can be resumed");
+      error("{}: {} of the {} chosen {} were audited; {}", interrupt.cause(), report.items_done(),
+            report.chosen, given.of_parts() ? "parts" : "units", way_to_resume(given));
     print_report(given, ledger, report, clock.seconds());
     flush();
     return exit_for(report.outcome());
@@ -174,13 +185,6 @@ Exit run(const Arguments& given) {
   }
 }
 
-AuditMethod parse_method(std::string_view text) {
-  const auto* const name = std::ranges::find(kAuditMethodNames, text);
-  if (name == kAuditMethodNames.end())
-    refuse("--method must be plain, replay or parts, not {}", support::quote(text));
-  return static_cast<AuditMethod>(name - kAuditMethodNames.begin());
-}
-
 }  // namespace
 
 void add_audit_command(Program& program) {
@@ -188,30 +192,25 @@ void add_audit_command(Program& program) {
   using Text = const std::string&;
   auto given = std::make_shared<Arguments>();
   AuditOptions& options = given->options;
-  Command command =
-      program.command("audit", "Compute some of a ledger's work again, by another method",
-                      {"nqueens audit q24.ledger --sample 10",
-                       "nqueens audit q28.ledger --method replay --sample 1% --ledger audit.ledger",
-                       "nqueens audit q30.ledger --method parts --time-limit 1h"});
-  command.text("LEDGER", "", "The ledger; it may be in use", given->path, Times::kOnce)
+  Command command = program.command(
+      "audit", "Compute some of a ledger's work again, by another method",
+      {"nqueens audit q24.ledger --sample 10", "nqueens audit q28 --method replay --sample 1%",
+       "nqueens audit q30.ledger --method parts --time-limit 1h"});
+  command
+      .text("LEDGER", "", "The ledger, or a campaign's folder; it may be in use", given->path,
+            Times::kOnce)
       .option("--method", "NAME",
               "plain (default): whole units, slowly; replay: whole units by the kernels, on "
               "another route; "
               "parts: the kernels against the plain search, on parts of units",
-              [&options](Text text) { options.method = parse_method(text); })
+              [&options](Text text) { options.method = parse_audit_method(text, "--method"); })
       .suggest({kAuditMethodNames.begin(), kAuditMethodNames.end()})
       .option("--sample", "K",
               "This many recorded units at random, a share such as 10%, or all; or this many parts "
               "(default: 3, or the parts that fit --time-limit)",
-              [given](Text text) {
-                if (text == "all" || text.ends_with('%'))
-                  given->sample_share =
-                      text == "all" ? 1 : support::parse_percent(text, "--sample");
-                else
-                  given->sample =
-                      parse_number(text, "--sample, if not 'all' or a share,", 1, kMaxUnits);
-              })
-      .number("--seed", "S", "Repeats a sample (default: a fresh one, or 0 for a shard)",
+              [given](Text text) { given->sample = parse_sample_size(text, "--sample"); })
+      .number("--seed", "S",
+              "Repeats a sample (default: a fresh one, or 0 for a shard and in a campaign)",
               options.seed, {})
       .option(
           "--unit", "I", "This unit, in place of a sample; repeatable",
@@ -219,8 +218,12 @@ void add_audit_command(Program& program) {
             options.units.insert(parse_number(text, "--unit", 0, kMaxUnits - 1));
           },
           Times::kAny)
-      .text("--ledger", "FILE", "Keep the results in this other ledger, and resume from it",
+      .text("--ledger", "FILE",
+            "Keep the results in this other ledger, and resume from it (default: a new file beside "
+            "LEDGER)",
             options.ledger);
+  command.number("--plan", "V", "The plan to audit in a campaign (default: the first)",
+                 options.counting.plan, {1, UINT16_MAX});
   add_shard_option(command, given->shard, "Audit");
   add_time_limit_option(command, given->time_limit);
   add_threads_option(command, options.counting.threads);

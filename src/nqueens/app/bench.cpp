@@ -26,7 +26,8 @@ struct Arguments {
 
 BenchLayout layout() {
   using enum BenchLayout::Style;
-  return {.identity = {"n", "solver", "isa", "board"},
+  return {.names = {"solver", "isa", "board"},
+          .sizes = {"n"},
           .amount = {},
           .csv = {"n", "solver", "isa", "threads", "seconds", "seconds_min", "seconds_max",
                   "spread", "speedup", "count", "ok", "nodes", "nodes_per_second", "board"},
@@ -45,7 +46,8 @@ BenchLayout layout() {
 
 BenchRow row_of(const Board& board, const Contestant& entry) {
   const auto& [solver, isa, threads, plan] = entry.setting;
-  BenchRow row = {to_json(entry.total), entry.timing};
+  const bool has_failed = !entry.failure.empty();
+  BenchRow row = {has_failed ? Json().set("n", board.size()) : to_json(entry.total), entry.timing};
   Json& keys = add_keys(row.keys, entry.setting);
   if (!board.is_open()) keys.set("board", ledger::board_text(board));
   keys.set("nodes", {}).set("nodes_per_second", {});
@@ -54,10 +56,12 @@ BenchRow row_of(const Board& board, const Contestant& entry) {
         .set("nodes_per_second", static_cast<double>(*entry.nodes) / entry.timing.median());
   if (entry.external) keys.set("plan", {}).set("isa", {});
   if (threads == 0) keys.set("threads", {});
-  if (entry.is_wrong() && entry.external) {
-    keys.set("rejected_count", {}).set("known", {});
+  if (has_failed) {
+    row.fault = fmt::format("FAILED: at N = {}, {} {}", board.size(), solver, entry.failure);
+    row.has_failed = true;
+  } else if (entry.is_wrong() && entry.external) {
     row.fault =
-        fmt::format("WRONG RESULT: at N = {}, {} {}", board.size(), solver, entry.total.objection);
+        fmt::format("WRONG COUNT: at N = {}, {} gave {}", board.size(), solver, entry.total.sum);
   } else if (entry.is_wrong()) {
     row.fault =
         fmt::format("WRONG COUNT: at N = {}, {} ({}, threads: {}) gave {}; run 'nqueens verify'",
@@ -104,7 +108,8 @@ class Field {
 
   void drop_the_slow(const std::vector<Contestant>& entries) {
     for (const Contestant& entry : entries)
-      if (given_.drop_after && entry.timing.median() > *given_.drop_after)
+      if (given_.drop_after && !entry.timing.runs.empty() &&
+          entry.timing.median() > *given_.drop_after)
         dropped_.insert(entry.setting.solver);
   }
 

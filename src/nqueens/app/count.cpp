@@ -6,6 +6,7 @@
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
 #include "nqueens/core/constraints.hpp"
+#include "nqueens/ledger/campaign.hpp"
 
 namespace nqueens::app {
 namespace {
@@ -22,12 +23,19 @@ struct Arguments {
   bool json = false;
 };
 
-// Without N a ledger gives the size, and the constraints too unless there are others.
+// The ledger or the campaign that keeps the work.
+const std::optional<std::string>& store_of(const CountRequest& request) {
+  return request.options.campaign ? request.options.campaign : request.options.ledger;
+}
+
+// Without N that gives the size, and the constraints too unless there are others.
 Board first_board(const Arguments& arguments) {
   const BoardOptions& constraints = arguments.constraints;
-  const std::optional<std::string>& path = arguments.request.options.ledger;
+  const std::optional<std::string>& path = store_of(arguments.request);
   if (arguments.size || constraints.file || !path) return constraints.board(arguments.size);
-  const std::optional<Board> recorded = board_of_ledger(*path);
+  const std::optional<Board> recorded = arguments.request.options.campaign
+                                            ? ledger::board_of_campaign(*path)
+                                            : board_of_ledger(*path);
   if (!recorded)
     refuse("there is no ledger {} yet; give the board's size N", support::quote(*path));
   const bool has_own = constraints.given() || arguments.black_rows;
@@ -38,6 +46,10 @@ Board first_board(const Arguments& arguments) {
 std::vector<Board> boards_of(const Arguments& arguments) {
   const CountRequest& request = arguments.request;
   const bool is_range = arguments.size < arguments.last_size;
+  if (request.options.campaign && (request.options.ledger || arguments.shard || request.units))
+    refuse("--campaign deals out the units itself; leave out --ledger, --shard and --units");
+  if (request.recount && !request.options.campaign) refuse("--recount needs --campaign DIR");
+  if (is_range && request.options.campaign) refuse("a campaign needs a single N, not a range");
   if (arguments.shard && !request.options.ledger)
     refuse("--shard needs --ledger FILE, to keep its share for 'merge'");
   if (request.units && !request.options.ledger)
@@ -60,7 +72,7 @@ std::vector<Board> boards_of(const Arguments& arguments) {
   return boards;
 }
 
-void print_json(const CountReport& report) {
+void print_json(const CountRequest& request, const CountReport& report) {
   Json json = to_json(report.total);
   if (report.unique)
     json.set("unique", to_string(*report.unique))
@@ -76,6 +88,9 @@ void print_json(const CountReport& report) {
   add_keys(json, report.setting).set("seconds", report.seconds);
   if (report.ledger)
     add_keys(json, *report.ledger).set("share_complete", report.share.is_complete());
+  if (request.options.campaign)
+    json.set("units_counted", std::uint64_t{report.units_counted})
+        .set("units_recounted", std::uint64_t{report.units_recounted});
   json.print();
 }
 
@@ -86,18 +101,24 @@ void print_lines(const CountReport& report, const std::string& prefix) {
 }
 
 std::string holdings(const CountRequest& request, const ledger::Coverage& share) {
-  return fmt::format("{} holds {}{}", support::quote(*request.options.ledger), describe(share),
+  return fmt::format("{} holds {}{}", support::quote(*store_of(request)), describe(share),
                      request.share().is_partial() ? " for " + describe(request.share()) : "");
 }
 
 void explain(const Board& board, const CountRequest& request, const CountReport& report,
              std::string_view cause) {
   const auto& [solver, isa, threads, plan] = report.setting;
+  const std::string method = plan > 1 ? fmt::format("{}, plan {}", solver, plan) : solver;
   const std::string how =
-      fmt::format("in {} ({}, {}{}, {})", support::format_duration(report.seconds), solver,
-                  plan > 1 ? fmt::format("plan {}, ", plan) : "", isa,
-                  support::format_quantity(threads, "thread"));
-  if (report.outcome == Outcome::kFailed) return explain_rejection(report.total);
+      report.was_done ? fmt::format("from the ledger ({}, counted earlier)", method)
+                      : fmt::format("in {} ({}, {}, {})", support::format_duration(report.seconds),
+                                    method, isa, support::format_quantity(threads, "thread"));
+  if (report.outcome == Outcome::kFailed)
+    return explain_rejection(report.total, request.options.campaign.has_value());
+  if (report.total.complete && request.options.campaign && !report.was_done)
+    return note("N = {} {}, of whose {} units this worker counted {}{}", board.size(), how,
+                report.share.units, report.units_counted + report.units_recounted,
+                checks_passed(report.total));
   if (report.total.complete)
     return note("N = {} {}{}", board.size(), how, checks_passed(report.total));
   if (report.outcome == Outcome::kDone && report.share.units == 0)
@@ -127,14 +148,16 @@ CountReport count_with_bar(const Board& board, CountRequest request, Executor& e
     bar.update(now.fraction, static_cast<double>(now.units_done - units_before));
   };
   request.on_resume = [&](const ledger::Ledger& held, const ledger::Coverage& own, double done) {
-    report_faults(held);
-    if (!held.entries().empty()) note("resuming: {}", holdings(request, own));
+    report_damage(held);
+    if (!held.entries().empty())
+      note("{}: {}", request.options.campaign ? "joining" : "resuming", holdings(request, own));
     if (const Share last = held.last_run().share();
-        last.is_partial() && !share.is_partial() && !own.is_complete())
+        !request.options.campaign && last.is_partial() && !share.is_partial() && !own.is_complete())
       note("its last run took only {}, and this one takes all units", describe(last));
     units_before = own.tally.units_done;
     bar.start_from(done);
   };
+  request.on_dispute = report_disputes;
   request.options.on_warning = warn;
   return count_board(board, request, executor);
 }
@@ -145,17 +168,18 @@ Exit run(const Arguments& arguments, Executor& executor) {
   CountRequest request = arguments.request;
   request.options = executor.local_options(request.options);
   request.options.stop = interrupt.token();
+  request.takes_campaigns_plan = !arguments.size && !arguments.constraints.file;
   // Too little memory for the end of a range is refused before its start.
   if (boards.size() > 1 && !request.profile) job_for(boards.back(), request.options);
 
   for (const Board& board : boards) {
     const CountReport report = count_with_bar(board, request, executor);
-    if (request.options.ledger && !report.ledger) {
+    if (store_of(request) && !report.ledger) {
       error("{}: the ledger was still being read, and is unchanged", interrupt.cause());
       return Exit::kIncomplete;
     }
     if (arguments.json)
-      print_json(report);
+      print_json(request, report);
     else if (report.total.outcome() == Outcome::kDone)
       print_lines(report, arguments.last_size ? fmt::format("{}\t", board.size()) : "");
     flush();
@@ -174,7 +198,8 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
   Command command = program.command(
       "count", "Count the solutions",
       {launcher + " count 20", launcher + " count 4..16 --json", launcher + " count 12 --place 0,3",
-       launcher + " count 24 --ledger q24.ledger --time-limit 8h"});
+       launcher + " count 24 --ledger q24.ledger --time-limit 8h",
+       launcher + " count 26 --campaign q26"});
   command.option(
       "N", "",
       "The board's size, or a range A..B; up to 32, or with constraints 64 (default: the ledger's)",
@@ -196,6 +221,14 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
   add_memory_option(command, request.options.memory);
   command.text("--ledger", "FILE", "Keep finished work in this file, and resume from it",
                request.options.ledger);
+  command
+      .text("--campaign", "DIR",
+            "Count in this folder, together with any other processes and machines that do",
+            request.options.campaign)
+      .text("--recount", "WHAT",
+            "In a campaign, first count again the units that are 'disputed', or all those of a "
+            "worker, a host or a device",
+            request.recount);
   add_shard_option(command, given->shard, "Count");
   command.option("--units", "A..B", "Count only the units A to B, from 0; needs --ledger",
                  [&request](Text text) { request.units = parse_units(text); });

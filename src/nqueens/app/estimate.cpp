@@ -1,6 +1,7 @@
 #include "nqueens/operations/estimate.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
@@ -12,8 +13,7 @@ namespace {
 using support::format_duration;
 
 constexpr double kNotableOverrun = 1.2;
-constexpr std::uint64_t kProgramBytes = 512
-                                        << 20;  // on top, if a node has it: a merge needs it too
+constexpr std::uint64_t kProgramBytes = 512 << 20;  // on top, if a node has it: for the ledgers
 constexpr Unit kUsualArraySize = 1001;
 
 struct Arguments {
@@ -47,10 +47,9 @@ std::string count_arguments(const Arguments& given, const Board& board) {
 
 std::string submit_line(const Arguments& given, const Board& board, const EstimateReport& report,
                         const Sharding& sharding) {
-  const int plan = report.setting.plan;
-  const std::string folder =
-      fmt::format("q{}{}{}", board.size(), board.is_open() ? "" : "-constrained",
-                  plan > 1 ? fmt::format("-plan{}", plan) : "");
+  const std::string folder = fmt::format(
+      "q{}{}", board.size(),
+      board.is_open() ? "" : "-constrained-" + ledger::checksum_of({.board = board, .solver = ""}));
   const std::uint64_t node = given.options.memory, wanted = report.memory + kProgramBytes;
   const bool is_tight = node > 0 && node < wanted;
   const std::uint64_t mebibytes = ((is_tight ? node : wanted) + (1 << 20) - 1) >> 20;
@@ -130,12 +129,18 @@ void print_result(const Arguments& given, const Board& board, const EstimateRepo
         "time",
         format_duration(report.forecast.longest_unit_wall));
   if (sharding.shards > kUsualArraySize)
-    note("Slurm's MaxArraySize is {} by default; fewer shards do too, since a task requeues itself",
+    note("Slurm's MaxArraySize is {} by default; fewer tasks do too, since each requeues itself",
          kUsualArraySize);
 }
 
-Exit run(const Arguments& given) {
-  const Board board = given.constraints.board(given.size);
+Exit run(Arguments given) {
+  const Puzzle puzzle = given.constraints.puzzle(given.size);
+  const Board board = puzzle.board();
+  // A job cannot read standard input or a pipe again, so its command must name the squares.
+  const std::optional<std::string>& file = given.constraints.file;
+  if (std::error_code absent; file && (*file == "-" || file->starts_with("/dev/") ||
+                                       !std::filesystem::is_regular_file(*file, absent)))
+    given.constraints = {puzzle.queens, puzzle.blocked, {}, {}};
   if (given.job_time && choose_solver(given.options.solver, board).plan_version == 0)
     support::refuse("the solver {} keeps no ledger, so it cannot count in jobs; choose another",
                     given.options.solver);
@@ -176,8 +181,7 @@ void add_estimate_command(Program& program) {
                 given->sampling.seconds = support::parse_duration(text, "--seconds");
               })
       .number("--seed", "S", "Picks the sample (default: 0)", given->sampling.seed, {})
-      .option("--job-time", "TIME",
-              "Size shards for jobs of this length, such as 4h, each on one node",
+      .option("--job-time", "TIME", "Plan Slurm jobs of this length, such as 4h, each on one node",
               [given](const std::string& text) {
                 given->job_time = support::parse_duration(text, "--job-time");
               });

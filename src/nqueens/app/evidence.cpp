@@ -21,6 +21,7 @@ std::string board_name(const Board& board) {
 
 std::string method_name(const std::string& method) {
   if (method == ledger::kCounting) return "A second count with the same plan";
+  if (method == ledger::kRecounting) return "A recount";
   if (method == "plain") return "A plain search that shares no kernel";
   return method == "replay" ? "A replay by the kernels" : "The method " + method;
 }
@@ -91,6 +92,9 @@ std::string tell_evidence(const ledger::Problem& problem, const Evidence& eviden
   if (const Tally& parts = evidence.parts; parts.units_done > 0)
     text += fmt::format("The kernels agree with a plain search on {}, which hold {} solutions.\n",
                         format_quantity(parts.units_done, "random part"), parts.sum);
+  if (!evidence.overruled.empty())
+    text += fmt::format("Recounts have overruled a record of {}.\n",
+                        format_quantity(evidence.overruled.size(), "unit"));
   const std::string &first = evidence.first_start, &last = evidence.last_start;
   if (!first.empty())
     text +=
@@ -126,6 +130,7 @@ Json& add_keys(Json& json, const Evidence& evidence) {
       .set("confirmed_count", to_string(evidence.confirmed.sum))
       .set("confirmed_by", methods)
       .set("parts_audited", std::uint64_t{evidence.parts.units_done})
+      .set("units_overruled", std::uint64_t{evidence.overruled.size()})
       .set("runs", std::uint64_t{evidence.runs})
       .set("builds", builds)
       .set("cpus", cpus);

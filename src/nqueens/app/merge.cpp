@@ -8,19 +8,22 @@ namespace {
 struct Arguments {
   std::vector<std::string> inputs;
   std::optional<std::string> output;
+  int plan = 0;
   bool json = false;
+
+  bool has_folder() const { return std::ranges::any_of(inputs, ledger::is_folder); }
 };
 
 std::string_view way_to_finish(const Arguments& given) {
+  if (given.has_folder()) return "'count --campaign' goes on from here";
   if (given.output) return "finish the shards, or run 'count' on the merged ledger";
   if (given.inputs.size() == 1) return "'count' with this ledger goes on from here";
   return "finish the shards, or merge with -o and 'count' on that";
 }
 
 Exit run(const Arguments& given) {
-  ledger::Ledger merged;
-  for (const std::string& path : given.inputs) read_ledger(path, merged);
-  const Total total = merge_records(merged, {.output = given.output, .on_warning = warn});
+  const auto [merged, total] = merge_paths(
+      given.inputs, {.output = given.output, .on_warning = warn, .plan = given.plan}, open_input);
   report_faults(merged);
 
   const std::string& solver = merged.problem().solver;
@@ -36,7 +39,7 @@ Exit run(const Arguments& given) {
   const std::string status =
       fmt::format("N = {} by {}: {}", total.size, solver, describe(coverage));
   if (total.outcome() == Outcome::kFailed)
-    explain_rejection(total);
+    explain_rejection(total, given.has_folder());
   else if (total.complete)
     note("{}{}", status, checks_passed(total));
   else
@@ -51,13 +54,16 @@ void add_merge_command(Program& program) {
   auto given = std::make_shared<Arguments>();
   Command command =
       program.command("merge", "Add up ledgers",
-                      {"nqueens merge q26/*.ledger", "nqueens merge q26/*.ledger -o q26.ledger"});
+                      {"nqueens merge a.ledger b.ledger", "nqueens merge q26 -o q26.ledger"});
   command
       .option(
-          "LEDGER", "", "Ledgers of one count, of any shards; they may be in use",
+          "LEDGER", "", "A campaign's folder, or ledgers of one count; they may be in use",
           [given](const std::string& path) { given->inputs.push_back(path); }, Times::kAtLeastOnce)
       .text("-o,--output", "FILE", "Put all the records in one ledger, which count can finish",
             given->output);
+  command.number("--plan", "V",
+                 "The plan to take from a campaign (default: the first that is whole)", given->plan,
+                 {1, UINT16_MAX});
   add_json_flag(command, given->json);
   command.action([given] { return run(*given); });
 }

@@ -3,7 +3,7 @@
 namespace nqueens::app {
 namespace {
 
-void report_damage(const ledger::Source& source) {
+void report_damage_of(const ledger::Source& source) {
   const std::string name = support::quote(source.name);
   for (const std::uint64_t line : source.damaged_lines)
     error(
@@ -16,14 +16,22 @@ void report_damage(const ledger::Source& source) {
 
 }  // namespace
 
-void read_ledger(const std::string& path, ledger::Ledger& ledger) {
-  with_input(path, [&](std::istream& in, const std::string&) { ledger.read(in, path); });
+void open_input(const std::string& path, const std::function<void(std::istream&)>& read) {
+  with_input(path, [&](std::istream& in, const std::string&) { read(in); });
 }
 
 void report_faults(const ledger::Ledger& ledger) {
+  report_damage(ledger);
+  report_disputes(ledger);
+}
+
+void report_damage(const ledger::Ledger& ledger) {
   // Damage is no error once every unit has a sound record.
   if (!ledger.is_complete() || !is_quiet())
-    for (const ledger::Source& source : ledger.sources()) report_damage(source);
+    for (const ledger::Source& source : ledger.sources()) report_damage_of(source);
+}
+
+void report_disputes(const ledger::Ledger& ledger) {
   for (const auto& [part, run] : ledger.parts())
     if (part.differs())
       error(
@@ -64,9 +72,8 @@ Json& add_keys(Json& json, const ledger::Coverage& coverage) {
 Json& add_keys(Json& json, const Setting& setting) {
   return json.set("plan", setting.plan)
       .set("solver", setting.solver)
-
-      .set("isa", setting.isa)
-      .set("threads", setting.threads);
+      .set("isa", setting.isa.empty() ? Json() : Json(setting.isa))
+      .set("threads", setting.threads == 0 ? Json() : Json(setting.threads));
 }
 
 Exit exit_for(Outcome outcome) {
@@ -102,9 +109,13 @@ std::string checks_passed(const Total& total) {
   return "";
 }
 
-void explain_rejection(const Total& total) {
+void explain_rejection(const Total& total, bool in_campaign) {
   if (!total.conflict)
     return error("MISMATCH: {}; run 'nqueens verify', and audit any ledger", total.objection);
+  if (in_campaign)
+    return error(
+        "MISMATCH: {}; run 'nqueens count --campaign DIR --recount disputed' on another machine",
+        total.objection);
   error(
       "MISMATCH: {}; find the wrong line with 'nqueens audit LEDGER --unit {} --method replay', "
       "and delete it",

@@ -18,7 +18,7 @@ Json& add_keys(Json& json, const ledger::Coverage& coverage);  // units_done and
 std::string checks_passed(const Total& total);
 
 // One line on standard error, which -q does not silence.
-void explain_rejection(const Total& total);
+void explain_rejection(const Total& total, bool in_campaign = false);
 
 // "120 of 480 units (25.0%), 3.4 s of core time"
 std::string describe(const ledger::Coverage& coverage);
@@ -26,11 +26,13 @@ std::string describe(const ledger::Coverage& coverage);
 // "shard 2/8", "the range of units 5..9", or both.
 std::string describe(const Share& share);
 
-// Adds a file's records. "-" is standard input.
-void read_ledger(const std::string& path, ledger::Ledger& ledger);
+// A ledger::Opener for which "-" is standard input.
+void open_input(const std::string& path, const std::function<void(std::istream&)>& read);
 
-// Names the damaged lines, the torn ones and the conflicts, on standard error.
-void report_faults(const ledger::Ledger& ledger);
+// Each names its kind of fault, on standard error.
+void report_damage(const ledger::Ledger& ledger);    // damaged lines and torn ones
+void report_disputes(const ledger::Ledger& ledger);  // conflicts, and parts that differ
+void report_faults(const ledger::Ledger& ledger);    // both
 
 inline void warn(const std::string& message) { note("{}", message); }
 

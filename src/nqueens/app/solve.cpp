@@ -1,6 +1,5 @@
 #include "nqueens/app/formats/render.hpp"
 #include "nqueens/app/options.hpp"
-#include "nqueens/app/placements/inspect.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solutions/gather.hpp"
 #include "nqueens/solutions/svg.hpp"

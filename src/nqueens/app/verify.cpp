@@ -71,6 +71,8 @@ void add_verify_command(Program& program) {
   command.number("--max-n", "N",
                  "The largest board, up to 29; slow solvers stop short of it (default: 16)",
                  given->options.max_size, {0, kLargestKnownSize});
+  command.flag("--large", "Also count some units of each N from 25 to 32, which takes minutes",
+               given->options.large);
   add_isa_option(command, given->isa,
                  "Check only this instruction set (default: all that the CPU has)");
   add_threads_option(command, given->options.threads);

@@ -1,5 +1,6 @@
 #include "nqueens/ledger/file.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/error.hpp"
@@ -46,6 +47,7 @@ void File::complete_from(const Ledger& records, const Warn& warn, const RunLine&
   constexpr std::size_t kBytesPerWrite = 1 << 20;
   Ledger content;
   read_into(content);
+  content.settle();
   prepare(records.problem(), content, warn);
 
   const Checksums checksums(records.problem());
@@ -54,16 +56,21 @@ void File::complete_from(const Ledger& records, const Warn& warn, const RunLine&
     if (lines.size() >= kBytesPerWrite) append(std::exchange(lines, {}));
     lines += checksums.sign(text);
   };
-  const RunLine* run = nullptr;
+  std::map<std::size_t, std::vector<const Entry*>> lacking;  // by run
   for (const Entry& entry : records.entries()) {
     const Entry* present = content.find(entry.unit);
-    if (present &&
+    if (present && !records.overruled().contains(entry.unit) &&
         (present->subtotal != entry.subtotal || content.conflicts().contains(entry.unit)))
       support::refuse<support::BadFile>("{} gives unit {} another subtotal", quote(path()),
                                         entry.unit);
-    if (content.has_copy_of(entry, records.line_of(entry))) continue;
-    if (run != &records.line_of(entry)) write((run = &records.line_of(entry))->text());
-    write(record_text(entry.record()));
+    if (!content.has_copy_of(entry, records)) lacking[entry.run].push_back(&entry);
+  }
+  const RunLine* run = nullptr;
+  for (const auto& of_one_run : lacking) {
+    for (const Entry* entry : of_one_run.second) {
+      if (run != &records.line_of(*entry)) write((run = &records.line_of(*entry))->text());
+      write(record_text(entry->record(), records.id_of(*entry)));
+    }
   }
   for (const auto& [part, own] : records.parts())
     if (!content.parts().contains(part)) write(own.line.text());

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 
 #include "nqueens/core/bits.hpp"
 #include "nqueens/core/decimal.hpp"
@@ -13,7 +15,7 @@
 namespace nqueens::ledger {
 namespace {
 
-constexpr std::size_t kChecksumDigits = 8;
+constexpr std::size_t kChecksumDigits = 8, kDecimals = 6, kIdDigits = 18;
 
 constexpr auto kCrcTable = [] {
   std::array<std::uint32_t, 256> table{};
@@ -46,7 +48,27 @@ std::optional<Board> parse_board(int size, std::string_view text) {
   return board;
 }
 
+// As the header has them, and in words where they come down to a queen.
+std::string constraints_of(const Board& board) {
+  if (board.is_open()) return "the open board";
+  std::string queens;
+  for (int row = 0; row < board.size(); ++row)
+    if (std::has_single_bit(board.allowed(row)))
+      queens += fmt::format(" {},{}", row, std::countr_zero(board.allowed(row)));
+  return fmt::format("board={}{}{}", board_text(board), queens.empty() ? "" : " with queens on",
+                     queens);
+}
+
 }  // namespace
+
+std::string id_text(RunId id) { return fmt::format("{:0{}}", id, kIdDigits); }
+
+RunId parse_id(std::string_view text) {
+  const RunId id = text.size() == kIdDigits ? number<RunId>(text).value_or(0) : 0;
+  return id <= kLargestRunId ? id : 0;
+}
+
+float as_recorded(double seconds) { return static_cast<float>(std::round(seconds * 1e6) / 1e6); }
 
 std::string board_text(const Board& board) {
   if (board.is_open()) return "open";
@@ -66,7 +88,9 @@ Problem problem_of(const Job& job) {
 std::string difference(const Problem& found, const Problem& wanted) {
   if (found.board.size() != wanted.board.size())
     return fmt::format("N = {}, not N = {}", found.board.size(), wanted.board.size());
-  if (found.board != wanted.board) return "a board with other constraints";
+  if (found.board != wanted.board)
+    return fmt::format("a board with other constraints ({}, not {})", constraints_of(found.board),
+                       constraints_of(wanted.board));
   if (found.solver != wanted.solver)
     return fmt::format("the solver {}, not {}", found.solver, wanted.solver);
   return fmt::format("plan {} of {} with {} units, not plan {} with {}", found.plan_version,
@@ -81,8 +105,9 @@ std::string problem_text(const Problem& problem) {
                      problem.units);
 }
 
-std::string record_text(const Record& record) {
-  return fmt::format("unit {} {} {:.6f}", record.unit, to_string(record.subtotal), record.seconds);
+std::string record_text(const Record& record, RunId run) {
+  return fmt::format("unit {} {} {:.{}f}{}", record.unit, to_string(record.subtotal),
+                     as_recorded(record.seconds), kDecimals, run == 0 ? "" : id_text(run));
 }
 
 std::optional<Problem> parse_problem(std::string_view text) {
@@ -103,14 +128,18 @@ std::optional<Problem> parse_problem(std::string_view text) {
   return problem;
 }
 
-std::optional<Record> parse_record(std::string_view text) {
+std::optional<SignedRecord> parse_record(std::string_view text) {
   const auto fields = support::split(text, ' ');
   if (fields.size() != 4 || fields[0] != "unit") return std::nullopt;
   const auto unit = number<Unit>(fields[1]);
   const auto subtotal = read_count(fields[2]);
-  const auto seconds = read_seconds(fields[3]);
+  const std::string_view time = fields[3];
+  const std::size_t point = time.find('.');
+  const bool has_more_digits = point != std::string_view::npos && time.size() - point > kDecimals;
+  const RunId run = has_more_digits ? parse_id(time.substr(point + 1 + kDecimals)) : 0;
+  const auto seconds = read_seconds(time.substr(0, time.size() - (run == 0 ? 0 : kIdDigits)));
   if (!unit || !subtotal || !seconds) return std::nullopt;
-  return Record{.subtotal = *subtotal, .unit = *unit, .seconds = *seconds};
+  return SignedRecord{{.subtotal = *subtotal, .unit = *unit, .seconds = *seconds}, run};
 }
 
 Checksums::Checksums(const Problem& problem) : start_(crc32(0, problem_text(problem) + '\n')) {}
@@ -127,6 +156,10 @@ std::optional<std::string_view> Checksums::verify(std::string_view line) const {
       number<std::uint32_t>(checksum, 16) != crc32(start_, text))
     return std::nullopt;
   return text;
+}
+
+std::string checksum_of(const Problem& problem) {
+  return fmt::format("{:08x}", crc32(0, problem_text(problem)));
 }
 
 std::string header(const Problem& problem) {

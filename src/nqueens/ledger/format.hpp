@@ -2,8 +2,13 @@
 //
 //   nqueens-ledger 1
 //   problem n=12 board=open solver=bitmask plan=1 units=55 CHECKSUM
-//   run started=2026-12-25T08:40:00Z host=node7 isa=scalar ... CHECKSUM
-//   unit 33 312 0.000061 CHECKSUM
+//   run started=2026-12-25T08:40:00Z host=node7 ... id=004815162342108915 ... CHECKSUM
+//   unit 33 312 0.000061004815162342108915 CHECKSUM
+//               '------''----------------'
+//                seconds  the id of its run
+//
+// Version 1 gives a record four fields, so the id goes where it changes nothing for any checker:
+// behind the microseconds.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +23,21 @@ namespace nqueens::ledger {
 
 constexpr std::string_view kMagic = "nqueens-ledger";
 constexpr int kFormatVersion = 1;
+
+// The number that a run signs its records with, or 0 for none. It is written with two zeros in
+// front, so that a tool which rounds the seconds gets them back unchanged.
+using RunId = std::uint64_t;
+constexpr RunId kLargestRunId = 9'999'999'999'999'999;
+
+std::string id_text(RunId id);
+RunId parse_id(std::string_view text);
+
+struct SignedRecord : Record {
+  RunId run = 0;
+};
+
+// Seconds that stay the same when they are written and read back.
+float as_recorded(double seconds);
 
 // All that gives a unit's number and subtotal their meaning.
 struct Problem {
@@ -40,10 +60,10 @@ std::string difference(const Problem& found, const Problem& wanted);
 // A line's text is all before its checksum.
 std::string first_line();
 std::string problem_text(const Problem& problem);
-std::string record_text(const Record& record);
+std::string record_text(const Record& record, RunId run = 0);
 
 std::optional<Problem> parse_problem(std::string_view text);
-std::optional<Record> parse_record(std::string_view text);
+std::optional<SignedRecord> parse_record(std::string_view text);
 
 // Adds and checks the checksums. Those below the header cover the problem's text too, so a record
 // that strays into the ledger of another problem is not believed.
@@ -61,6 +81,9 @@ class Checksums {
  private:
   std::uint32_t start_ = 0;
 };
+
+// That of the problem's line, which also serves as its short name.
+std::string checksum_of(const Problem& problem);
 
 // The first two lines.
 std::string header(const Problem& problem);

@@ -1,10 +1,10 @@
 #include "nqueens/ledger/ledger.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "nqueens/core/decimal.hpp"
-#include "nqueens/ledger/lines.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 
@@ -25,6 +25,11 @@ constexpr std::uint64_t kLinesPerPoll = 1 << 18;
   refuse<TornHeader>(
       "{} is not a ledger: it is empty or ends inside its header; run its count again",
       quote(name));
+}
+
+[[noreturn]] void refuse_unreadable(const std::string& name,
+                                    const std::ios_base::failure& failure) {
+  refuse<support::FileFailure>("cannot read {}: {}", quote(name), failure.code().message());
 }
 
 void read_first_line(LineScanner& lines, const std::string& name) {
@@ -60,18 +65,27 @@ Problem read_header(LineScanner& lines, const std::string& name) {
 
 }  // namespace
 
-Problem read_problem(std::istream& in, const std::string& name) {
-  LineScanner lines(in);
-  return read_header(lines, name);
+Opened::Opened(std::istream& in, std::string file) : name(std::move(file)), lines(in) {
+  try {
+    problem = read_header(lines, name);
+  } catch (const std::ios_base::failure& failure) {
+    refuse_unreadable(name, failure);
+  }
 }
 
 void Ledger::read(std::istream& in, const std::string& name, const std::stop_token& stop,
-                  const OnRecord& on_record) try {
-  LineScanner lines(in);
-  adopt(read_header(lines, name), name);
-  read_body(lines, stop, on_record);
+                  const OnRecord& on_record, bool only_checks) {
+  Opened file(in, name);
+  read(file, stop, on_record, only_checks);
+}
+
+void Ledger::read(Opened& file, const std::stop_token& stop, const OnRecord& on_record,
+                  bool only_checks) try {
+  adopt(file.problem, file.name);
+  sources_.back().only_checks = only_checks;
+  read_body(file.lines, stop, on_record);
 } catch (const std::ios_base::failure& failure) {
-  refuse<support::FileFailure>("cannot read {}: {}", quote(name), failure.code().message());
+  refuse_unreadable(file.name, failure);
 }
 
 void Ledger::adopt(const Problem& problem, const std::string& name) {
@@ -82,8 +96,9 @@ void Ledger::adopt(const Problem& problem, const std::string& name) {
     refuse<BadFile>("{} holds another problem than {}: {}; merge the ledgers of one count only",
                     quote(name), quote(sources_.front().name), difference(problem, problem_));
   }
-  runs_.push_back({RunLine(), sources_.size()});
   sources_.push_back({.name = name});
+  in_file_.clear();
+  above_.reset();
 }
 
 void Ledger::require(const Problem& wanted) const {
@@ -108,7 +123,7 @@ void Ledger::read_body(LineScanner& lines, const std::stop_token& stop, const On
       return;  // the rest of it may be arriving, in a ledger that is being written
     }
     if (source.damaged++ < kFaultsNamed) source.damaged_lines.push_back(lines.number());
-    forget_run();  // the damage may have taken a run line
+    above_.reset();  // the damage may have taken a run line
   }
   source.lacks_line_end = !lines.has_line_end();
 }
@@ -120,7 +135,7 @@ bool Ledger::take_line(const Checksums& checksums, const LineScanner& lines,
     // Ledgers joined end to end repeat the header.
     const bool is_header =
         lines.text() == first_line() || Checksums().verify(lines.text()) == problem_text(problem_);
-    if (is_header) forget_run();
+    if (is_header) above_.reset();
     return is_header;
   }
   if (text->starts_with("run ")) {
@@ -129,37 +144,103 @@ bool Ledger::take_line(const Checksums& checksums, const LineScanner& lines,
   }
   const auto record = parse_record(*text);
   if (!record || record->unit >= problem_.units) return false;
-  const Entry entry = add(*record, lines.number());
+  const Entry entry = add(*record, record->run, lines.number());
   if (on_record) on_record(entry);
   return true;
 }
 
-// A record under the wrong run line would confirm its own copy.
-void Ledger::forget_run() {
-  if (runs_.back().line.is_known()) add(RunLine());
-}
-
 void Ledger::add(const RunLine& line) {
-  runs_.push_back({line, sources_.size() - 1});
-  if (const auto part = line.part()) parts_.emplace(*part, runs_.back());
+  const auto index = static_cast<std::uint32_t>(runs_.size());
+  const Run& run = runs_.emplace_back(Run{line, sources_.size() - 1, line.id()});
+  // Wherever an unsigned record stands, no run that signs its own has made it, and no merge.
+  above_ = run.id == 0 && line.method() != kMerging ? std::optional(index) : std::nullopt;
+  if (const auto part = line.part()) {
+    parts_.emplace(*part, run);
+  } else if (run.id != 0) {
+    with_line_.emplace(run.id, index);
+    in_file_.emplace(run.id, index);
+  }
 }
 
-Entry Ledger::add(const Record& record, std::uint64_t line) {
+std::uint32_t Ledger::run_with(RunId id) {
+  if (id == 0 && above_) return *above_;
+  const auto [found, is_new] = in_file_.try_emplace(id, runs_.size());
+  if (is_new) runs_.push_back({RunLine(), sources_.size() - 1, id});
+  return found->second;
+}
+
+Entry Ledger::add(const Record& record, RunId id, std::uint64_t line) {
   const Entry entry{.subtotal = record.subtotal,
                     .unit = record.unit,
-                    .seconds = static_cast<float>(record.seconds),
-                    .run = static_cast<std::uint32_t>(runs_.size() - 1),
+                    .seconds = as_recorded(record.seconds),
+                    .run = run_with(id),
                     .line = static_cast<std::uint32_t>(line)};
-  const Entry* first = find(entry.unit);
-  if (first && first->subtotal != entry.subtotal) {
-    conflicts_.emplace(entry.unit, entry);
-  } else if (!has_copy_of(entry, line_of(entry))) {
-    if (!first) tally_.add(entry.record());
-    entries_.push_back(entry);
-    std::uint32_t& link = first ? next_[first_[entry.unit] - 1] : first_[entry.unit];
-    next_.push_back(std::exchange(link, static_cast<std::uint32_t>(entries_.size())));
-  }
+  if (!sources_.back().only_checks || find(entry.unit)) insert(entry);
   return entry;
+}
+
+void Ledger::insert(const Entry& entry) {
+  const Entry* first = find(entry.unit);
+  if (!first) {
+    tally_.add(entry.record());
+    entries_.push_back(entry);
+    first_[entry.unit] = static_cast<std::uint32_t>(entries_.size());
+  } else if (first->subtotal != entry.subtotal) {
+    conflicts_.emplace(entry.unit, entry);
+  } else if (!has_copy_of(entry, *this)) {
+    further_.emplace(key_of(entry), entries_.size());
+    entries_.push_back(entry);
+  }
+}
+
+// Numbers alone must not decide. A faulty kernel repeats its error, so counts never overrule an
+// audit: each method that dissents must also have a record on the winning side.
+std::optional<Count> Ledger::prevailing(const std::vector<Entry>& records) const {
+  struct Side {
+    std::set<Key> records;
+    std::set<std::string_view> methods;
+  };
+  std::map<Count, Side> sides;
+  for (const Entry& entry : records) {
+    Side& side = sides[entry.subtotal];
+    // A record of no known run may be a copy that has lost its id.
+    if (!is_anonymous(entry)) side.records.insert(key_of(entry));
+    if (line_of(entry).method() != kCounting) side.methods.insert(line_of(entry).method());
+  }
+  for (const auto& [subtotal, side] : sides) {
+    const auto loses = [&winner = side](const auto& other) {
+      return &other.second == &winner ||
+             (other.second.records.size() < winner.records.size() &&
+              std::ranges::includes(winner.methods, other.second.methods));
+    };
+    if (side.methods.contains(kRecounting) && side.records.size() >= 2 &&
+        std::ranges::all_of(sides, loses))
+      return subtotal;
+  }
+  return std::nullopt;
+}
+
+void Ledger::settle() {
+  if (conflicts_.empty() && overruled_.empty()) return;
+  conflicts_.merge(overruled_);  // later files may have reopened them
+  std::map<Unit, Count> settled;
+  for (auto next = conflicts_.begin(); next != conflicts_.end();
+       next = conflicts_.upper_bound(next->first))
+    if (const auto subtotal = prevailing(records_of(next->first))) settled[next->first] = *subtotal;
+  if (settled.empty()) return;
+
+  std::deque<Entry> all = std::exchange(entries_, {});
+  for (const auto& [unit, entry] : std::exchange(conflicts_, {})) all.push_back(entry);
+  std::ranges::fill(first_, 0);
+  further_.clear();
+  tally_ = {};
+  for (const Entry& entry : all) {
+    const auto found = settled.find(entry.unit);
+    if (found != settled.end() && found->second != entry.subtotal)
+      overruled_.emplace(entry.unit, entry);
+    else
+      insert(entry);
+  }
 }
 
 const Entry* Ledger::find(Unit unit) const {
@@ -167,21 +248,41 @@ const Entry* Ledger::find(Unit unit) const {
 }
 
 std::vector<Entry> Ledger::records_of(Unit unit) const {
-  std::vector<Entry> records;
-  for (std::uint32_t link = find(unit) ? first_[unit] : 0; link != 0; link = next_[link - 1])
-    records.push_back(entries_[link - 1]);
+  if (!find(unit)) return {};
+  std::vector<Entry> records = {*find(unit)};
+  for (auto next = further_.lower_bound({unit, 0, 0});
+       next != further_.end() && std::get<0>(next->first) == unit; ++next)
+    records.push_back(entries_[next->second]);
   for (auto [other, end] = conflicts_.equal_range(unit); other != end; ++other)
     records.push_back(other->second);
   return records;
 }
 
-// Where a run line is missing, the seconds tell: a copy keeps them.
-bool Ledger::has_copy_of(const Entry& entry, const RunLine& line) const {
-  return std::ranges::any_of(records_of(entry.unit), [&](const Entry& held) {
-    const bool are_known = line.is_known() && line_of(held).is_known();
-    return held.subtotal == entry.subtotal &&
-           (are_known ? line_of(held) == line : held.seconds == entry.seconds);
-  });
+// Of the entries with the key's unit and seconds, that with the least id from the key's on.
+const Entry* Ledger::first_from(const Key& key) const {
+  const auto [unit, seconds, id] = key;
+  const auto next = further_.lower_bound(key);
+  const Entry* least = nullptr;
+  for (const Entry* held : {find(unit), next == further_.end() ? nullptr : &entries_[next->second]})
+    if (held && held->unit == unit && held->seconds == seconds && id_of(*held) >= id &&
+        (!least || id_of(*held) < id_of(*least)))
+      least = held;
+  return least;
+}
+
+// A copy has the same text. But a tool that rounds the seconds strips the id, so a record of no
+// known run is also a copy of any that took the same time.
+bool Ledger::has_copy_of(const Entry& entry, const Ledger& other) const {
+  const Entry* least = first_from({entry.unit, entry.seconds, 0});
+  if (!least || least->subtotal != entry.subtotal) return false;
+  if (is_anonymous(*least) || other.is_anonymous(entry)) return true;
+  const Entry* same = first_from(other.key_of(entry));
+  return same && id_of(*same) == other.id_of(entry);
+}
+
+const RunLine& Ledger::line_of(const Run& run) const {
+  const auto found = with_line_.find(run.id);
+  return found == with_line_.end() ? run.line : runs_[found->second].line;
 }
 
 bool Ledger::is_disputed() const {
@@ -196,7 +297,8 @@ RunLine Ledger::last_run() const {
 }
 
 std::string Ledger::place_of(const Entry& entry) const {
-  return fmt::format("{} line {}", quote(sources_[runs_[entry.run].source].name), entry.line);
+  const std::string file = quote(sources_[runs_[entry.run].source].name);
+  return entry.line == 0 ? file : fmt::format("{} line {}", file, entry.line);
 }
 
 }  // namespace nqueens::ledger

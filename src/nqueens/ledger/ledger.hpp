@@ -8,15 +8,15 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "nqueens/ledger/format.hpp"
+#include "nqueens/ledger/lines.hpp"
 #include "nqueens/ledger/run_line.hpp"
 #include "nqueens/run/tally.hpp"
 
 namespace nqueens::ledger {
-
-class LineScanner;
 
 // Of each kind of fault, this many are named. The rest are counted.
 constexpr std::size_t kFaultsNamed = 20;
@@ -31,15 +31,17 @@ struct Entry {
   Record record() const { return {.subtotal = subtotal, .unit = unit, .seconds = seconds}; }
 };
 
-// The records that follow one run line.
+// One run, as one file knows it.
 struct Run {
   RunLine line;
   std::size_t source = 0;
+  RunId id = 0;  // that its records are signed with
 };
 
 // A file that was read.
 struct Source {
   std::string name;
+  bool only_checks = false;  // its records confirm or dispute those read before, and fill no gap
   std::uint64_t damaged = 0;
   std::vector<std::uint64_t> damaged_lines = {};
   std::optional<std::uint64_t> torn_at = {};  // the offset of a torn last line
@@ -59,18 +61,33 @@ struct TornHeader : support::BadFile {
   using BadFile::BadFile;
 };
 
+// A ledger of which only the header has been read. It refuses that as Ledger::read() does.
+struct Opened {
+  Opened(std::istream& in, std::string file);
+
+  std::string name;
+  LineScanner lines;
+  Problem problem;
+};
+
 class Ledger {
  public:
   // Adds a file's records. Refuses one that is not a ledger, has a newer format, or holds another
   // problem than those before it. `on_record` gets each sound one, copies too. Throws Stopped.
   using OnRecord = std::function<void(const Entry&)>;
   void read(std::istream& in, const std::string& name, const std::stop_token& stop = {},
-            const OnRecord& on_record = {});
+            const OnRecord& on_record = {}, bool only_checks = false);
+  void read(Opened& file, const std::stop_token& stop = {}, const OnRecord& on_record = {},
+            bool only_checks = false);
+
+  // After all files. Sets aside the records that a recount has overruled: see docs/ledger.md.
+  void settle();
+  const std::multimap<Unit, Entry>& overruled() const { return overruled_; }
 
   // As if the last file had this header, or went on with this line.
   void adopt(const Problem& problem, const std::string& name);
   void add(const RunLine& line);
-  Entry add(const Record& record, std::uint64_t line = 0);
+  Entry add(const Record& record, RunId id = 0, std::uint64_t line = 0);
 
   bool has_problem() const { return !sources_.empty(); }
   const Problem& problem() const { return problem_; }
@@ -83,8 +100,8 @@ class Ledger {
   // A unit's entries, and then its records that are in conflict with them.
   std::vector<Entry> records_of(Unit unit) const;
 
-  // Whether it has this very record, as that run made it. A second computation is no copy.
-  bool has_copy_of(const Entry& entry, const RunLine& line) const;
+  // Whether it has this very record of `other`. A second computation is no copy.
+  bool has_copy_of(const Entry& entry, const Ledger& other) const;
 
   // The spot checks, each with its line.
   const std::map<PartRecord, Run>& parts() const { return parts_; }
@@ -98,7 +115,9 @@ class Ledger {
 
   const std::vector<Source>& sources() const { return sources_; }
   const std::vector<Run>& runs() const { return runs_; }
-  const RunLine& line_of(const Entry& entry) const { return runs_[entry.run].line; }
+  const RunLine& line_of(const Run& run) const;  // from any file that has it
+  const RunLine& line_of(const Entry& entry) const { return line_of(runs_[entry.run]); }
+  RunId id_of(const Entry& entry) const { return runs_[entry.run].id; }
   RunLine last_run() const;                        // of the last file
   std::string place_of(const Entry& entry) const;  // "'a.ledger' line 7"
 
@@ -108,21 +127,31 @@ class Ledger {
  private:
   void read_body(LineScanner& lines, const std::stop_token& stop, const OnRecord& on_record);
   bool take_line(const Checksums& checksums, const LineScanner& lines, const OnRecord& on_record);
-  void forget_run();
+  std::uint32_t run_with(RunId id);
+  void insert(const Entry& entry);
+  std::optional<Count> prevailing(const std::vector<Entry>& records) const;
+
+  // With the subtotal, all that a record's text holds.
+  using Key = std::tuple<Unit, float, RunId>;
+  Key key_of(const Entry& entry) const { return {entry.unit, entry.seconds, id_of(entry)}; }
+  const Entry* first_from(const Key& key) const;
+  bool is_anonymous(const Entry& entry) const {
+    return id_of(entry) == 0 && !line_of(entry).is_known();
+  }
 
   Problem problem_;
   std::deque<Entry> entries_;
-  // The entries of a unit form a chain. A link is 1 + the index of an entry, or 0.
-  std::vector<std::uint32_t> first_;  // by unit
-  std::deque<std::uint32_t> next_;    // by entry
+  std::vector<std::uint32_t> first_;      // by unit: 1 + the index of its first entry, or 0
+  std::map<Key, std::uint32_t> further_;  // the indices of all other entries
   Tally tally_;
   std::vector<Source> sources_;
   std::vector<Run> runs_;
-  std::multimap<Unit, Entry> conflicts_;
+  // Each of these holds indices of runs.
+  std::map<RunId, std::uint32_t> with_line_;  // from any file
+  std::map<RunId, std::uint32_t> in_file_;    // the last one. That of id 0 has no line
+  std::optional<std::uint32_t> above_;        // the run whose line an unsigned record stands under
+  std::multimap<Unit, Entry> conflicts_, overruled_;
   std::map<PartRecord, Run> parts_;
 };
-
-// Reads only the header, and refuses it as Ledger::read() does.
-Problem read_problem(std::istream& in, const std::string& name);
 
 }  // namespace nqueens::ledger

@@ -19,8 +19,9 @@ class LineScanner {
   // Its words, with single spaces between them. Cut short if it is longer than any true line.
   std::string_view text() const { return text_; }
 
-  std::uint64_t number() const { return number_; }  // from 1
-  std::uint64_t offset() const { return offset_; }  // of its first byte
+  std::uint64_t number() const { return number_; }      // from 1
+  std::uint64_t offset() const { return offset_; }      // of its first byte
+  std::uint64_t position() const { return position_; }  // of the byte after it
   bool has_line_end() const { return has_line_end_; }
 
   // Gives up on a line of more bytes, since the input may be endless. That ends the reading.

@@ -56,7 +56,8 @@ bool is_locked(const std::string& path) {
   return is_held;
 }
 
-LockedFile::LockedFile(std::string path) : path_(std::move(path)) {
+LockedFile::LockedFile(std::string path, Locking locking)
+    : path_(std::move(path)), locking_(locking) {
   struct stat status{};
   if (path_ == "-" || path_.empty() ||
       (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)))
@@ -70,7 +71,8 @@ LockedFile::LockedFile(std::string path) : path_(std::move(path)) {
 
 LockedFile::~LockedFile() {
   if (!exists()) return;
-  flock(descriptor_, LOCK_UN);  // or a process that was forked meanwhile would keep the lock
+  // Or a process that was forked meanwhile would keep the lock.
+  if (locking_ == Locking::kExclusive) flock(descriptor_, LOCK_UN);
   close(descriptor_);
 }
 
@@ -84,7 +86,8 @@ void LockedFile::create() {
 // Linux passes flock on to an NFS server.
 void LockedFile::lock() {
   // is_locked() holds it for a moment, and must not cost a run its start.
-  for (int tries = 25;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+  for (int tries = 25; locking_ == Locking::kExclusive;
+       std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
     lacks_lock_ = flock(descriptor_, LOCK_EX | LOCK_NB) != 0;
     if (!lacks_lock_ || errno != EWOULDBLOCK || --tries == 0) break;
   }

@@ -8,12 +8,15 @@
 
 namespace nqueens::ledger {
 
+// A file whose name no other process would choose needs no lock.
+enum class Locking { kExclusive, kNone };
+
 // A regular file that this process alone appends to. The kernel holds the lock, so it ends with
 // the process however that dies, and it is advisory, so readers pass. A failure throws one line.
 class LockedFile {
  public:
   // Opens the file if it exists. Refuses one that another run has locked.
-  explicit LockedFile(std::string path);
+  explicit LockedFile(std::string path, Locking locking = Locking::kExclusive);
   LockedFile(const LockedFile&) = delete;
   LockedFile& operator=(const LockedFile&) = delete;
   ~LockedFile();
@@ -41,6 +44,7 @@ class LockedFile {
   [[noreturn]] void fail_to(std::string_view verb) const;
 
   std::string path_;
+  Locking locking_;
   int descriptor_ = -1;
   std::uint64_t size_ = 0;
   bool lacks_lock_ = false;

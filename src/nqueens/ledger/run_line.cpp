@@ -46,13 +46,14 @@ std::optional<std::pair<Unit, Unit>> pair_in(std::string_view text, std::string_
 // `setting` has the keys that only a run with a job has.
 RunLine starting_now(std::string_view method, const RunLine& setting) {
   std::random_device random;
+  const RunId id = std::uniform_int_distribution<RunId>(1, kLargestRunId)(random);
   return RunLine(fmt::format("run started={:%Y-%m-%dT%H:%M:%SZ} host={}{}",
                              fmt::gmtime(std::time(nullptr)), as_word(host_name()), setting.text()))
       .add("version", support::version())
       .add("commit", support::commit())
       .add("compiler", as_word(support::compiler()))
       .add("cpu", as_word(support::cpu_name()))
-      .add("id", fmt::format("{:08x}{:08x}", random(), random()))
+      .add("id", id_text(id))
       .add("method", method);
 }
 
@@ -62,7 +63,8 @@ RunLine RunLine::start(std::string_view method) { return starting_now(method, Ru
 
 RunLine RunLine::start(std::string_view method, const Job& job, const Share& share) {
   RunLine setting("");
-  setting.add("isa", job.isa.family)
+  setting.add("device", "cpu")
+      .add("isa", job.isa.family)
       .add("threads", job.threads)
       .add("shard", fmt::format("{}/{}", share.shard.index, share.shard.count));
   if (share.range)
@@ -106,6 +108,15 @@ std::optional<std::uint64_t> RunLine::number(std::string_view key) const {
 std::string_view RunLine::method() const {
   const std::string_view named = value("method");
   return named.empty() ? kCounting : named;
+}
+
+std::string_view RunLine::device() const {
+  const std::string_view named = value("device");
+  return named.empty() ? "cpu" : named;
+}
+
+bool RunLine::is_of_audit() const {
+  return method() != kCounting && method() != kRecounting && method() != kMerging;
 }
 
 Share RunLine::share() const {

@@ -1,4 +1,4 @@
-// The line that says who computed the records below it, and how.
+// The line that says who computed some records, and how.
 #pragma once
 
 #include <fmt/format.h>
@@ -8,13 +8,14 @@
 #include <string_view>
 #include <tuple>
 
+#include "nqueens/ledger/format.hpp"
 #include "nqueens/run/job.hpp"
 #include "nqueens/run/share.hpp"
 
 namespace nqueens::ledger {
 
 // Values of the key `method`. The others are those of an audit.
-constexpr std::string_view kCounting = "count", kMerging = "merge";
+constexpr std::string_view kCounting = "count", kRecounting = "recount", kMerging = "merge";
 
 // One spot check of an audit. It is no unit, so it is kept in a run line and not in a record.
 struct PartRecord {
@@ -58,7 +59,10 @@ class RunLine {
   std::optional<std::uint64_t> number(std::string_view key) const;
   std::optional<PartRecord> part() const;
 
+  RunId id() const { return parse_id(value("id")); }  // 0 if the run signs no records
   std::string_view method() const;
+  std::string_view device() const;  // "cpu", unless it names another
+  bool is_of_audit() const;
   Share share() const;  // by default all units
 
   bool operator==(const RunLine&) const = default;

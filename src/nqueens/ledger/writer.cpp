@@ -23,8 +23,8 @@ constexpr std::chrono::milliseconds kRestorePause{100};
 
 }  // namespace
 
-Writer::Writer(const std::string& path, Warn warn, const std::stop_token& stop)
-    : path_(path), warn_(std::move(warn)), file_(path) {
+Writer::Writer(const std::string& path, Warn warn, const std::stop_token& stop, Locking locking)
+    : path_(path), locking_(locking), warn_(std::move(warn)), file_(std::in_place, path, locking) {
   file_->read_into(ledger_, stop);
 }
 
@@ -48,6 +48,7 @@ void Writer::start(const Problem& problem, const RunLine& line) {
   if (!ledger_.has_problem()) ledger_.adopt(problem, path_);
   checksums_ = Checksums(problem);
   line_ = line;
+  id_ = line.id();
   if (line.is_known()) {
     ledger_.add(line);
     queued_ = checksums_.sign(line.text());
@@ -63,9 +64,9 @@ void Writer::add(const PartRecord& part) {
 }
 
 void Writer::add(const Record& record) {
-  const std::string line = checksums_.sign(record_text(record));
+  const std::string line = checksums_.sign(record_text(record, id_));
   const std::scoped_lock lock(mutex_);
-  ledger_.add(record);
+  ledger_.add(record, id_);
   queued_ += line;
 }
 
@@ -103,7 +104,7 @@ void Writer::restore() {
   {
     const std::scoped_lock lock(mutex_);
     try {
-      file_.emplace(path_).complete_from(ledger_);
+      file_.emplace(path_, locking_).complete_from(ledger_);
     } catch (const std::exception& obstacle) {
       rescue(obstacle);
     }

@@ -18,7 +18,8 @@ namespace nqueens::ledger {
 class Writer {
  public:
   // Locks and reads the file, if there is one. Changes nothing. Throws Stopped.
-  explicit Writer(const std::string& path, Warn warn = {}, const std::stop_token& stop = {});
+  explicit Writer(const std::string& path, Warn warn = {}, const std::stop_token& stop = {},
+                  Locking locking = Locking::kExclusive);
 
   // What the file held, and the records added since. Not during run().
   const Ledger& ledger() const { return ledger_; }
@@ -40,7 +41,9 @@ class Writer {
   [[noreturn]] void rescue(const std::exception& obstacle) const;
 
   std::string path_;
+  Locking locking_;
   RunLine line_;
+  RunId id_ = 0;
   Warn warn_;
   std::optional<File> file_;
   Checksums checksums_;

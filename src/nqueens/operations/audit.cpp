@@ -1,12 +1,16 @@
 #include "nqueens/operations/audit.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <map>
 #include <mutex>
 #include <random>
 
+#include "nqueens/ledger/audit_files.hpp"
 #include "nqueens/ledger/writer.hpp"
+#include "nqueens/operations/evidence.hpp"
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/run/lottery.hpp"
 #include "nqueens/run/progress_meter.hpp"
@@ -19,6 +23,9 @@ using ledger::Entry;
 using ledger::Ledger;
 using ledger::PartRecord;
 using support::refuse;
+
+// A part without a solution shows little, so it is drawn anew, up to so many times.
+constexpr int kDrawsPerPart = 16;
 
 void check_options(const Ledger& ledger, const AuditOptions& options) {
   const std::string& path = ledger.sources().front().name;
@@ -46,7 +53,7 @@ class Audit {
     if (options.ledger) writer_.emplace(*options.ledger, options.on_warning, stop_);
     if (kept().has_problem()) kept().require(ledger.problem());
     for (const ledger::Run& run : kept().runs())
-      if (run.line.is_known() && run.line.method() == ledger::kCounting)
+      if (writer_ && run.line.is_known() && run.line.method() == ledger::kCounting)
         refuse<support::BadFile>(
             "{} is the ledger of a count, and an audit needs its own; name another file",
             support::quote(*options.ledger));
@@ -64,30 +71,32 @@ class Audit {
     }
     ProgressMeter meter([&costs](Unit unit) { return costs[unit]; }, missing);
     std::erase_if(missing, [&](Unit unit) {
-      const std::optional<Record> record = kept_recount(unit);
-      if (record) {
-        report_.checked.add(*record);
+      const std::optional<Entry> entry = kept_recount(unit);
+      if (entry) {
+        report_.checked.add(entry->record());
         meter.finish(unit);
+        earlier_run_ = kept().line_of(*entry);
       }
-      return record.has_value();
+      return entry.has_value();
     });
     meter.report_to(options_.counting.on_progress);
 
-    const auto take = [&](const Record& record) {
-      if (writer_) writer_->add(record);
-      report_.checked.add(record);
-      compare(record, method_, /*is_news=*/true);
-      meter.finish(record.unit);
+    const auto take = [&](const Record& record, ledger::Origin origin) {
+      if (origin.is_first) report_.checked.add(record);
+      compare(record, method_, /*is_news=*/origin.is_own);
+      if (origin.is_first) meter.finish(record.unit);
     };
-    const std::vector<Unit> order = schedule(plan_, missing, job_.threads);
-    work(meter.progress().fraction, [&](const std::stop_token& stop) {
-      run_units(plan_, job_.threads, each_of(order), take, stop, meter.advance_sink(),
+    const auto round = [&](const ledger::Desk& desk, const std::stop_token& stop) {
+      run_units(plan_, job_.threads, desk.next, desk.keep_record, stop, desk.advance,
                 is_plain ? Method::kRecount : Method::kCount);
-    });
+    };
+    work(meter.progress().fraction, schedule(plan_, missing, job_.threads),
+         [&costs](Unit unit) { return costs[unit]; }, round,
+         {.on_record = take, .on_advance = meter.advance_sink()});
   }
 
   void check_parts() {
-    if (plan_.units() == 0) return work(1, {});
+    if (plan_.units() == 0) return work(1, {}, {}, {}, {});
     const auto sample = static_cast<Unit>(std::min<std::uint64_t>(options_.sample, kMaxUnits));
     std::vector<Unit> missing = units_of({options_.shard}, sample);
     report_.chosen = missing.size();
@@ -95,39 +104,55 @@ class Audit {
     for (const auto& [part, run] : kept().parts())
       if (part.seed == report_.seed && std::ranges::binary_search(missing, part.index) &&
           (options_.units.empty() || options_.units.contains(part.unit)) &&
-          done.insert(part.index).second)
-        report_.checked.add({part.sums.plain, part.unit, part.seconds});
+          done.insert(part.index).second) {
+        credit(part);
+        earlier_run_ = run.line;
+      }
     std::erase_if(missing, [&done](Unit index) { return done.contains(index); });
 
     const Lottery lottery(plan_, stop_);
-    const UnitSource next_index = each_of(missing);
-    std::mutex mutex;
-    const auto check_some = [&](const std::stop_token& stop) {
-      for (std::unique_lock lock(mutex); const auto index = next_index();) {
-        lock.unlock();
-        poll(stop);
-        const PartRecord part = check_part(lottery, *index, stop);
-        lock.lock();
-        if (writer_) writer_->add(part);
-        report_.checked.add({part.sums.plain, part.unit, part.seconds});
-        compare(part);
-        if (const auto& tell = options_.counting.on_progress)
-          tell({share_checked(), report_.checked.units_done, report_.chosen});
-      }
+    const auto take = [&](const PartRecord& part, ledger::Origin origin) {
+      if (origin.is_first) credit(part);
+      if (origin.is_own || part.differs()) compare(part);
+      if (const auto& tell = options_.counting.on_progress)
+        tell({share_checked(), report_.items_done(), report_.chosen});
     };
-    work(share_checked(),
-         [&](const std::stop_token& stop) { run_on_each_thread(job_.threads, check_some, stop); });
+    const auto round = [&](const ledger::Desk& desk, const std::stop_token& stop) {
+      std::mutex mutex;
+      const auto check_some = [&](const std::stop_token& token) {
+        for (std::unique_lock lock(mutex); const auto index = desk.next();) {
+          lock.unlock();
+          poll(token);
+          const PartRecord part = check_part(lottery, *index, token);
+          lock.lock();
+          desk.keep_part(part);
+        }
+      };
+      run_on_each_thread(job_.threads, check_some, stop);
+    };
+    work(share_checked(), missing, [](Unit) { return 1.0; }, round, {.on_part = take});
   }
 
  private:
-  const Ledger& kept() const { return writer_ ? writer_->ledger() : nothing_; }
+  const Ledger& kept() const {
+    return options_.campaign ? ledger_ : writer_ ? writer_->ledger() : nothing_;
+  }
 
   double share_checked() const {
-    return report_.checked.units_done / std::max(1.0, static_cast<double>(report_.chosen));
+    return static_cast<double>(report_.items_done()) /
+           std::max(1.0, static_cast<double>(report_.chosen));
+  }
+
+  void credit(const PartRecord& part) {
+    if (is_empty(part, ledger_))
+      ++report_.empty_parts;
+    else
+      report_.checked.add({part.sums.plain, part.unit, part.seconds});
   }
 
   std::uint64_t choose_seed() const {
     if (options_.seed) return *options_.seed;
+    if (options_.campaign) return 0;
     std::optional<std::uint64_t> latest;
     for (const auto& run : kept().runs())
       if (const auto seed = run.line.number("seed"); seed && run.line.method() == method_)
@@ -145,13 +170,14 @@ class Audit {
     return share;
   }
 
-  // A recount that is itself the audited record says nothing of it.
-  std::optional<Record> kept_recount(Unit unit) const {
+  // A recount that is itself the audited record says nothing of it. In a campaign a disputed unit
+  // is always checked anew, since the earlier audit may be the one that erred.
+  std::optional<Entry> kept_recount(Unit unit) const {
+    if (options_.campaign && ledger_.conflicts().contains(unit)) return std::nullopt;
+    const bool stands_alone = ledger_.records_of(unit).size() == 1;
     for (const Entry& entry : kept().records_of(unit)) {
-      const ledger::RunLine& line = kept().line_of(entry);
-      const bool is_audited =
-          ledger_.records_of(unit).size() == 1 && ledger_.has_copy_of(entry, line);
-      if (line.method() == method_ && !is_audited) return entry.record();
+      const bool is_audited = stands_alone && ledger_.has_copy_of(entry, kept());
+      if (kept().line_of(entry).method() == method_ && !is_audited) return entry;
     }
     return std::nullopt;
   }
@@ -160,10 +186,15 @@ class Audit {
     const std::uint64_t seed = *report_.seed;
     std::seed_seq seeds{seed, seed >> 32, std::uint64_t{index}};
     std::mt19937_64 random(seeds);
-    const Unit unit =
-        named_units_.empty() ? lottery.pick(random) : named_units_[index % named_units_.size()];
     const support::Stopwatch clock;
-    return {seed, index, unit, plan_.spot_check(unit, random(), stop), clock.seconds()};
+    PartRecord part{.seed = seed, .index = index, .sums = {}};
+    for (int draw = 0; draw < kDrawsPerPart && part.sums.plain == 0 && !part.differs(); ++draw) {
+      part.unit =
+          named_units_.empty() ? lottery.pick(random) : named_units_[index % named_units_.size()];
+      part.sums = plan_.spot_check(part.unit, random(), stop);
+    }
+    part.seconds = clock.seconds();
+    return part;
   }
 
   void compare(const Record& record, std::string_view method, bool is_news) {
@@ -180,26 +211,57 @@ class Audit {
 
   // What an earlier audit found still counts, whatever its sample and method were.
   void recall_faults() {
-    for (const Entry& entry : kept().entries())
-      compare(entry.record(), kept().line_of(entry).method(), /*is_news=*/false);
-    for (const auto& [unit, entry] : kept().conflicts())
-      compare(entry.record(), kept().line_of(entry).method(), /*is_news=*/false);
+    const auto recall = [this](const Entry& entry) {
+      const ledger::RunLine& line = kept().line_of(entry);
+      if (!options_.campaign || (ledger_.conflicts().contains(entry.unit) && line.is_of_audit()))
+        compare(entry.record(), line.method(), /*is_news=*/false);
+    };
+    for (const Entry& entry : kept().entries()) recall(entry);
+    for (const auto& [unit, entry] : kept().conflicts()) recall(entry);
     for (const auto& [part, run] : kept().parts())
       if (part.differs()) compare(part);
   }
 
-  void work(double share_done, const ledger::Writer::Task& task) {
+  // Audits share items only if an item means the same to them.
+  std::string kind() const {
+    if (options_.method != AuditMethod::kParts) return std::string(method_);
+    std::uint64_t draw = *report_.seed;
+    for (const Unit unit : named_units_) draw = draw * 0x9e3779b97f4a7c15 + unit + 1;
+    return fmt::format("{}-{:x}", method_, draw);
+  }
+
+  void work(double share_done, const std::vector<Unit>& items, const ProgressMeter::Cost& cost,
+            const ledger::Round& round, ledger::Listeners listeners) {
     if (options_.on_start) options_.on_start(report_, share_done);
     recall_faults();
-    const bool has_work = report_.checked.units_done < report_.chosen;
-    if (writer_) {
-      auto line = ledger::RunLine::start(method_, job_, {options_.shard});
-      if (report_.seed) line.add("seed", *report_.seed);
-      if (!options_.is_open_ended) line.add("chosen", report_.chosen);
-      writer_->run(ledger_.problem(), line, has_work ? task : nullptr, stop_);
-    } else if (has_work) {
-      task(stop_);
+    if (items.empty() && earlier_run_) credit_to(*earlier_run_, report_.setting);
+    auto line = ledger::RunLine::start(method_, job_, {options_.shard});
+    if (report_.seed) line.add("seed", *report_.seed);
+    if (!options_.is_open_ended) line.add("chosen", report_.chosen);
+
+    if (options_.campaign) {
+      if (items.empty()) return;
+      std::vector<double> costs(std::ranges::max(items) + 1);
+      for (const Unit item : items) costs[item] = cost(item);
+      listeners.on_warning = options_.on_warning;
+      return ledger::work_in_campaign(
+          *options_.campaign,
+          {ledger_.problem(), kind(), line, std::move(costs), plan_.batch(), job_.threads}, round,
+          listeners, stop_);
     }
+    const auto keep_for = [this](const auto& listener) {
+      return [this, &listener](const auto& result) {
+        if (writer_) writer_->add(result);
+        listener(result, {});
+      };
+    };
+    const ledger::Desk desk{each_of(items), keep_for(listeners.on_record),
+                            keep_for(listeners.on_part), listeners.on_advance};
+    const ledger::Writer::Task task = [&](const std::stop_token& stop) { round(desk, stop); };
+    if (writer_)
+      writer_->run(ledger_.problem(), line, items.empty() ? nullptr : task, stop_);
+    else if (!items.empty())
+      task(stop_);
   }
 
   const Ledger& ledger_;
@@ -212,6 +274,7 @@ class Audit {
   const std::vector<Unit> named_units_{options_.units.begin(), options_.units.end()};
   const Ledger nothing_;
   std::optional<ledger::Writer> writer_;
+  std::optional<ledger::RunLine> earlier_run_;  // that did some of these items
 };
 
 }  // namespace
@@ -230,6 +293,16 @@ std::vector<Unit> sample_units(const Ledger& ledger, std::uint64_t size, std::ui
   return units;
 }
 
+Ledger read_to_audit(const std::string& path, AuditOptions& options, const ledger::Opener& open) {
+  if (!options.ledger && ledger::is_folder(path) && access(path.c_str(), W_OK) == 0)
+    options.campaign = std::make_shared<ledger::Follower>(path);
+  std::deque<Ledger> plans = ledger::read_plans({path}, options.counting.stop, open);
+  Ledger& ledger = ledger::choose_plan(plans, options.counting.plan);
+  ledger::read_audit_files(ledger, options.counting.stop);
+  if (!options.ledger && !options.campaign) options.ledger = ledger::new_audit_file(ledger);
+  return std::move(ledger);
+}
+
 AuditReport audit(const Ledger& ledger, const AuditOptions& options) {
   const Job job = job_for(ledger.problem(), ledger.sources().front().name, options.counting);
   if (options.method == AuditMethod::kPlain)
@@ -242,7 +315,7 @@ AuditReport audit(const Ledger& ledger, const AuditOptions& options) {
   try {
     Audit audit(ledger, job, options, report);
     options.method == AuditMethod::kParts ? audit.check_parts() : audit.recount_units();
-    report.is_complete = report.checked.units_done >= report.chosen;
+    report.is_complete = report.items_done() >= report.chosen;
   } catch (const Stopped&) {
     report.is_complete = false;
   }

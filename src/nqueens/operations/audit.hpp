@@ -1,10 +1,11 @@
-// Checks a ledger's work. Each method is for its own kind of fault: see docs/checking.md.
+// Checks a ledger's work. Each method is for its own kind of fault: see docs/long-runs.md.
 #pragma once
 
 #include <array>
 #include <set>
 
-#include "nqueens/ledger/file.hpp"
+#include "nqueens/ledger/campaign.hpp"
+#include "nqueens/ledger/worker.hpp"
 #include "nqueens/operations/total.hpp"
 
 namespace nqueens {
@@ -40,8 +41,11 @@ struct AuditReport {
   std::optional<std::uint64_t> seed;  // of a sample
   std::size_t chosen = 0;             // items in this shard
   Tally checked;                      // items, by their recounts
+  std::size_t empty_parts = 0;        // items that are done, but checked nothing
   std::set<Unit> differing;
   bool is_complete = false;
+
+  std::size_t items_done() const { return checked.units_done + empty_parts; }
 
   Outcome outcome() const {
     if (!differing.empty() || total.outcome() == Outcome::kFailed) return Outcome::kFailed;
@@ -55,11 +59,14 @@ struct AuditOptions {
   std::set<Unit> units = {};   // these, in place of a sample; for kParts, what it draws from
   std::uint64_t sample = 3;    // items
   bool is_open_ended = false;  // it is meant to be stopped before the sample ends
-  // By default that of the audit that it resumes, or else 0 for a shard, since shards must agree.
-  // Else a fresh one: a second audit covers more, and a forger cannot know the sample.
+  // By default that of the audit that it resumes, or else 0 for a shard and in a campaign, where
+  // all must agree. Else a fresh one: a second audit covers more, and a forger cannot know the
+  // sample.
   std::optional<std::uint64_t> seed = {};
   std::optional<std::string> ledger = {};  // of its own, to keep its results in and resume from
   Shard shard = {};                        // of the items
+  // In place of those two: the folder in which it shares the items with other audits.
+  std::shared_ptr<ledger::Follower> campaign = {};
 
   // Never two calls at once. The first gets the share of the work that earlier runs have done.
   std::function<void(const AuditReport&, double)> on_start = {};
@@ -67,6 +74,12 @@ struct AuditOptions {
   std::function<void(const ledger::PartRecord&)> on_part = {};
   ledger::Warn on_warning = {};
 };
+
+// Reads a ledger, or the plan `counting.plan` of a campaign, with its audit files. Unless the
+// options name a ledger for the results, it sets that campaign or a new audit file, if either can
+// be written.
+ledger::Ledger read_to_audit(const std::string& path, AuditOptions& options,
+                             const ledger::Opener& open = {});
 
 AuditReport audit(const ledger::Ledger& ledger, const AuditOptions& options);
 

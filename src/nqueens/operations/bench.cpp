@@ -5,9 +5,12 @@
 #include <map>
 #include <mutex>
 
+#include "nqueens/core/decimal.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/operations/count.hpp"
 #include "nqueens/operations/estimate.hpp"
+#include "support/lines.hpp"
+#include "support/parse.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {
@@ -37,6 +40,27 @@ std::optional<Count> count_nodes(const Plan& plan, const std::stop_token& stop) 
 
 std::optional<Count> known_count(const Board& board) {
   return board.is_open() ? known_counts(board.size()).all : std::nullopt;
+}
+
+// From "14200", "14,200" or "count 14200".
+std::optional<Count> count_on_line(std::string_view line) {
+  line = support::trimmed(line.substr(0, line.find_last_not_of('\r') + 1));
+  if (line.starts_with("count ")) line = support::trimmed(line.substr(line.find(' ')));
+  const std::vector<std::string_view> groups = support::split(line, ',');
+  if (groups.size() > 1 && (groups.front().empty() || groups.front().size() > 3)) return {};
+  std::string digits(groups.front());
+  for (const std::string_view group : std::span(groups).subspan(1)) {
+    if (group.size() != 3) return {};
+    digits += group;
+  }
+  return read_count(digits);
+}
+
+std::optional<Count> last_count_in(std::string_view output) {
+  std::optional<Count> last;
+  for (const std::string_view line : support::split(output, '\n'))
+    if (const std::optional<Count> count = count_on_line(line)) last = count;
+  return last;
 }
 
 std::vector<Contestant> line_up(const Board& board, const BenchOptions& options) {
@@ -90,15 +114,19 @@ class Contest {
     return seconds / counts;
   }
 
-  double run_external(Contestant& entry, const support::External& program) const {
-    const Count count = expected_.value_or(0);
-    const auto [seconds, fault] =
-        support::run_external(program, {{"n", board_.size()}, {"threads", entry.setting.threads}},
-                              to_string(count), stop_);
+  std::optional<double> run_external(Contestant& entry, const support::External& program) {
+    const auto [seconds, output, failure] = support::run_external(
+        program, {{"n", board_.size()}, {"threads", entry.setting.threads}}, stop_);
     if (entry.is_wrong() || stop_.stop_requested()) return seconds;
-    entry.total = judge_total(board_, count);
-    entry.total.objection = fault;
-    return seconds;
+    const std::optional<Count> count = last_count_in(output);
+    if (failure.empty() && count) {
+      judge(entry, *count);
+      return seconds;
+    }
+    entry.failure = !failure.empty() ? failure
+                                     : "has no line on standard output with the count alone; " +
+                                           support::last_words(output);
+    return std::nullopt;
   }
 
  private:

@@ -23,6 +23,7 @@ struct Contestant {
   support::Timing timing = {};  // of the rounds that were finished
   Total total = {};             // a wrong one, if any run gave one
   std::optional<Count> nodes = {};
+  std::string failure = {};  // why an external program gave no count; it then has no runs
 
   bool is_wrong() const { return total.outcome() == Outcome::kFailed; }
 };
@@ -31,7 +32,8 @@ struct Contestant {
 std::vector<std::string> quick_solvers(const Board& board, double patience,
                                        const std::stop_token& stop = {});
 
-// Where no count is known, each run must give that of the first.
+// Where no count is known, each run must give that of the first. An external program's count is the
+// last line of its standard output that is a whole number, alone or behind the word "count".
 std::vector<Contestant> bench(const Board& board, const BenchOptions& options);
 
 }  // namespace nqueens

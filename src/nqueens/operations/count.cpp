@@ -1,8 +1,10 @@
 #include "nqueens/operations/count.hpp"
 
 #include "nqueens/known.hpp"
+#include "nqueens/ledger/audit_files.hpp"
 #include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/breakdown.hpp"
+#include "nqueens/operations/campaign.hpp"
 #include "nqueens/run/progress_meter.hpp"
 #include "support/format.hpp"
 #include "support/stopwatch.hpp"
@@ -30,6 +32,18 @@ std::vector<Unit> units_to_count(const Job& job, const Share& share) {
   return units_of(share, all);
 }
 
+// Judges what a ledger holds, in the light of the audit files. Returns whether it is disputed.
+bool judge_with_audits(const ledger::Ledger& held, const CountRequest& request,
+                       const std::stop_token& stop, CountReport& report) {
+  std::optional<ledger::Ledger> copy;  // so that the writer keeps only its own records
+  if (held.is_disputed() || !ledger::unread_audit_files(held).empty())
+    ledger::read_audit_files(copy.emplace(held), stop);
+  const ledger::Ledger& audited = copy ? *copy : held;
+  report.total = judge_total(audited);
+  if (audited.is_disputed() && request.on_dispute) request.on_dispute(audited);
+  return audited.is_disputed();
+}
+
 // Counts the units of the share that the ledger lacks, unless it is disputed. Throws Stopped
 // while it reads.
 void count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
@@ -47,9 +61,16 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
     report.share.tally.add(record);
     meter.finish(record.unit);
   };
-  for (const Unit unit : missing)
-    if (const ledger::Entry* entry = held.find(unit)) credit(entry->record());
+  const ledger::Entry* latest = nullptr;
+  for (const Unit unit : missing) {
+    const ledger::Entry* entry = held.find(unit);
+    if (!entry) continue;
+    credit(entry->record());
+    if (!latest || entry->line > latest->line) latest = entry;
+  }
   std::erase_if(missing, [&held](Unit unit) { return held.find(unit) != nullptr; });
+  report.was_done = latest != nullptr && missing.empty();
+  if (report.was_done) credit_to(held.line_of(*latest), report.setting);
   if (request.on_resume) request.on_resume(held, report.share, meter.progress().fraction);
   meter.report_to(options.on_progress);
 
@@ -62,10 +83,14 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
   };
   auto line = ledger::RunLine::start(ledger::kCounting, job, request.share());
   if (executor.processes() > 1) line.add("ranks", executor.processes());
-  if (!held.is_disputed())
+  ledger::Ledger unborn;
+  if (!held.has_problem()) unborn.adopt(ledger::problem_of(job), *options.ledger);
+  if (!judge_with_audits(held.has_problem() ? held : unborn, request, options.stop, report)) {
     writer.run(ledger::problem_of(job), line, missing.empty() ? nullptr : work, options.stop);
-  report.total = judge_total(held);
-  report.ledger = held.coverage();
+    // An audit may have ended meanwhile.
+    if (!missing.empty()) judge_with_audits(held, request, {}, report);
+  }
+  report.ledger = {held.tally(), job.plan->units()};
 }
 
 // Parts of the count give its total too, and if there are two kinds they must agree.
@@ -115,7 +140,7 @@ std::optional<Board> board_of_ledger(const std::string& path) {
   const ledger::File file(path);
   std::optional<Board> board;
   if (file.exists())
-    file.read([&](std::istream& content) { board = ledger::read_problem(content, path).board; });
+    file.read([&](std::istream& content) { board = ledger::Opened(content, path).problem.board; });
   return board;
 }
 
@@ -124,6 +149,10 @@ void check_request(const Board& board, const CountRequest& request) {
   const Solver& solver =
       choose_solver(request.profile ? choose_profile_solver(options.solver) : options.solver, board,
                     request.solvers, options.plan);
+  if (options.campaign && (options.ledger || request.share().is_partial()))
+    refuse("a campaign deals out the units itself, so it takes no ledger, shard or range of units");
+  if (request.recount && !options.campaign) refuse("a recount needs a campaign");
+  const bool keeps_work = options.ledger || options.campaign;
   check_shard(options.shard, options.ledger.has_value());
   const std::optional<UnitRange>& range = request.units;
   if (range && (range->first > range->last || !options.ledger))
@@ -133,10 +162,10 @@ void check_request(const Board& board, const CountRequest& request) {
            range ? "some units" : "a shard");
   if (options.unique && !board.is_open())
     refuse("unique solutions need an open board, since constraints break its symmetry");
-  if (options.ledger && (options.by_column || request.profile))
+  if (keeps_work && (options.by_column || request.profile))
     refuse("a ledger holds only the total, and no {}",
            options.by_column ? "counts by column" : "profile");
-  if (options.ledger && solver.plan_version == 0)
+  if (keeps_work && solver.plan_version == 0)
     refuse("the solver {} keeps no ledger; choose another", solver.name);
 }
 
@@ -144,8 +173,12 @@ CountReport count_board(const Board& board, const CountRequest& request, Executo
   check_request(board, request);
   const support::Stopwatch clock;
   CountReport report;
+  if (request.options.campaign && executor.processes() > 1)
+    refuse("a campaign needs no MPI; start plain nqueens on each machine");
   try {
-    if (request.options.ledger)
+    if (request.options.campaign)
+      count_in_campaign(board, request, report);
+    else if (request.options.ledger)
       count_into_ledger(board, request, executor, report);
     else
       count_in_memory(board, request, executor, report);

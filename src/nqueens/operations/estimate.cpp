@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t kFewestDraws = 2;
 constexpr std::size_t kMostDraws = 50'000;  // a small board is known well enough by then
-constexpr double kDrawsPerThread = 64;      // if each takes all the time that it is offered
+constexpr double kDrawsPerThread = 256;     // if each takes all the time that it is offered
 
 // Lets a shard be a little larger than the rest, or a node a little slower.
 constexpr double kJobMargin = 1.25;

@@ -27,7 +27,8 @@ struct Evidence {
   // Units that two runs computed, with no record against them. The seconds are the further runs'.
   Tally confirmed;
   std::map<std::string, Tally> confirmed_by;  // the method of such a run. A unit may have several
-  Tally parts;                                // the spot checks that agree
+  Tally parts;                                // the spot checks that agree, and are not empty
+  std::set<Unit> overruled;                   // a recount has set a record of each aside
 
   // Core time, of all the above.
   std::map<Build, double> builds;
@@ -36,6 +37,10 @@ struct Evidence {
   std::size_t runs = 0, hosts = 0;
   std::string first_start, last_start;
 };
+
+// Whether a part found no solution, in a unit that is not known to have any. There may have been
+// nothing to search, so it counts as no check.
+bool is_empty(const ledger::PartRecord& part, const ledger::Ledger& ledger);
 
 Evidence evidence_in(const ledger::Ledger& ledger);
 

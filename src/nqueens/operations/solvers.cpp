@@ -46,9 +46,18 @@ bool suits_vector(const Board& board) {
          !has_one_colour_per_row(board);
 }
 
+// A node of `vector` is far cheaper, but it meets more of them, and may have millions of units. The
+// costs are in its nodes under AVX2. They hold for every ISA, since all shards must choose alike.
+bool vector_beats_tightest(const Board& board) {
+  constexpr Count kVectorUnit = 500, kTightestNode = 70;
+  const auto [units, nodes] = estimate_vector_work(board);
+  return kVectorUnit * units + nodes < kTightestNode * estimate_tightest_nodes(board);
+}
+
 std::string_view fastest_for(const Board& board) {
-  if (suits_tightest(board)) return "tightest";
-  return suits_vector(board) ? "vector" : "split";
+  if (board.size() > kLargestOpenBoard) return "tightest";
+  if (!suits_vector(board) && !suits_tightest(board)) return "split";
+  return vector_beats_tightest(board) ? "vector" : "tightest";
 }
 
 bool can_count(const Solver& solver, const Board& board) {

@@ -4,11 +4,12 @@
 #include <filesystem>
 #include <utility>
 
+#include "nqueens/ledger/audit_files.hpp"
 #include "nqueens/ledger/locked_file.hpp"
+#include "nqueens/ledger/worker.hpp"
 #include "nqueens/ledgers.hpp"
 #include "nqueens/operations/audit.hpp"
 #include "nqueens/operations/solvers.hpp"
-#include "support/lines.hpp"
 
 namespace nqueens {
 namespace {
@@ -20,14 +21,16 @@ using ledger::RunLine;
 // of the work is in. Nearly empty units say nothing of the rest.
 constexpr double kTrustedShare = 0.05, kTrustedUnits = 3;
 
-void look_at_file(LedgerStatus& status) {
-  namespace fs = std::filesystem;
+// The time of a file comes from the server's clock, which may be this far from ours. That decides
+// what is shown, and never who counts what.
+constexpr double kClockSlack = 120;
+
+std::optional<double> seconds_since_written(const std::filesystem::path& file) {
   std::error_code absent;
-  if (status.file == "-" || !fs::is_regular_file(status.file, absent)) return;
-  status.running = ledger::is_locked(status.file);
-  const std::chrono::duration<double> idle =
-      fs::file_time_type::clock::now() - fs::last_write_time(status.file, absent);
-  if (!absent) status.idle_seconds = std::max(0.0, idle.count());
+  const auto written = std::filesystem::last_write_time(file, absent);
+  if (absent) return std::nullopt;
+  const std::chrono::duration<double> idle = decltype(written)::clock::now() - written;
+  return std::max(0.0, idle.count());
 }
 
 struct ShardSize {
@@ -56,10 +59,31 @@ Shards measure_shards(const Share& share, const ledger::Ledger& records,
 
 }  // namespace
 
-void Campaign::read(std::istream& in, const std::string& name, const std::stop_token& stop) {
+void Survey::look_at_file(Reading& reading) const {
+  LedgerStatus& status = reading.status;
+  if (std::error_code absent;
+      status.file == "-" || !std::filesystem::is_regular_file(status.file, absent))
+    return;
+  status.idle_seconds = seconds_since_written(status.file);
+  const std::optional<Claim> claim = ledger::claim_beside(status.file, records_.problem());
+  if (!claim) {
+    status.running = !status.is_worker && ledger::is_locked(status.file);
+    return;
+  }
+  const auto since_beat = seconds_since_written(
+      std::filesystem::path(status.file).replace_extension(ledger::kClaimExtension));
+  if (!since_beat) return;
+  status.idle_seconds = std::min(*since_beat, status.idle_seconds.value_or(*since_beat));
+  status.running = *since_beat < claim->lease + kClockSlack;
+  if (status.running && status.method == ledger::kCounting) reading.claimed_pace = claim->pace;
+}
+
+void Survey::read(ledger::Opened& file, const std::stop_token& stop, bool only_checks) {
+  const std::string& name = file.name;
   const std::size_t first_run = records_.runs().size();
   std::vector<Entry> entries;
-  records_.read(in, name, stop, [&entries](const Entry& entry) { entries.push_back(entry); });
+  records_.read(
+      file, stop, [&entries](const Entry& entry) { entries.push_back(entry); }, only_checks);
   if (readings_.empty()) {
     const Job job = job_to_read(records_.problem(), name);
     for (const Unit unit : all_units(*job.plan)) costs_.push_back(job.plan->cost(unit));
@@ -74,23 +98,38 @@ void Campaign::read(std::istream& in, const std::string& name, const std::stop_t
       Reading{.status = {.file = name,
                          .method = std::string(last.method()),
                          .share = last.share(),
-                         .share_units = number("chosen")},
+                         .share_units = number("chosen"),
+                         .host = std::string(last.value("host")),
+                         .device = std::string(last.device()),
+                         .is_worker = !last.value("worker").empty()},
               .threads = 1.0 * std::max(1U, number("threads")) * std::max(1U, number("ranks")),
               .is_audit = std::ranges::count(kAuditMethodNames, last.method()) > 0});
-  look_at_file(reading.status);
+  look_at_file(reading);
   survey(reading, first_run, entries);
 }
 
+void Survey::read_audit_files(const std::stop_token& stop) {
+  ledger::for_each_audit_file(records_, [&](std::istream& in, const std::string& name) {
+    ledger::Opened file(in, name);
+    read(file, stop, /*only_checks=*/true);
+  });
+  records_.settle();
+}
+
 // A count has done all that its share has records of, and an audit what its own runs have checked.
-void Campaign::survey(Reading& reading, std::size_t first_run, const std::vector<Entry>& entries) {
+void Survey::survey(Reading& reading, std::size_t first_run, const std::vector<Entry>& entries) {
   LedgerStatus& status = reading.status;
-  const std::string_view method = reading.is_audit ? status.method : ledger::kCounting;
+  const std::string_view method =
+      reading.is_audit || status.is_worker ? status.method : ledger::kCounting;
   const std::optional<std::uint64_t> seed = records_.last_run().number("seed");
   std::vector<bool> is_own;
+  std::set<std::uint64_t> parts;
   for (const ledger::Run& run : std::span(records_.runs()).subspan(first_run)) {
-    is_own.push_back(run.line.method() == method && run.line.number("seed") == seed);
-    status.units_done += reading.is_audit && is_own.back() && run.line.part();
+    const RunLine& line = records_.line_of(run);
+    is_own.push_back(line.method() == method && line.number("seed") == seed);
+    if (const auto part = run.line.part(); part && is_own.back()) parts.insert(part->index);
   }
+  if (reading.is_audit) status.units_done = static_cast<Unit>(parts.size());
   const auto number = static_cast<std::uint32_t>(readings_.size());
   for (const Entry& entry : entries) {
     const bool own = is_own[entry.run - first_run];
@@ -102,13 +141,14 @@ void Campaign::survey(Reading& reading, std::size_t first_run, const std::vector
     ++status.units_done;
     reading.cost_done += costs_[entry.unit];
   }
+  if (status.is_worker) status.share_units = status.units_done;
   if (!reading.is_audit) return;
   if (!records_.last_run().number("chosen"))
     status.share_units = status.units_done;  // it filled a time
   status.units_done = std::min(status.units_done, status.share_units);
 }
 
-StatusReport Campaign::status() const {
+StatusReport Survey::status() const {
   StatusReport report{judge_total(records_), evidence_in(records_)};
   double total_cost = 0, squares = 0, cost_left = 0;
   for (Unit unit = 0; unit < costs_.size(); ++unit) {
@@ -123,8 +163,17 @@ StatusReport Campaign::status() const {
   std::map<Share, Shards> layouts;  // by their first shard
   std::map<std::pair<std::string, std::uint32_t>, std::set<std::uint32_t>>
       audits;  // by method and K
+  double running_pace = 0;
+  bool has_workers = false;
   for (const Reading& reading : readings_) {
     LedgerStatus& status = report.ledgers.emplace_back(reading.status);
+    const double pace = reading.claimed_pace > 0 || reading.pace.seconds <= 0
+                            ? reading.claimed_pace
+                            : reading.threads * reading.pace.cost / reading.pace.seconds;
+    if (pace > 0) status.share_per_hour = 3600 * pace / total_cost;
+    running_pace += reading.claimed_pace;
+    has_workers |= status.is_worker && !reading.is_audit;
+    if (status.is_worker) continue;
     std::optional<double> left;
     if (reading.is_audit) {
       audits[{status.method, status.share.shard.count}].insert(status.share.shard.index);
@@ -142,6 +191,9 @@ StatusReport Campaign::status() const {
     }
     if (left) status.seconds_left = *left / reading.threads;
   }
+  if (cost_left == 0 || (running_pace > 0 && report.core_seconds_left))
+    report.seconds_left = cost_left == 0 ? 0 : cost_left / running_pace;
+  if (has_workers) layouts.clear();  // they take what the shards have left
   for (const auto& [first, shards] : layouts)
     for (const auto& [index, shard] : shards)
       if (shard.has_units_left && !shard.has_ledger)
@@ -153,19 +205,36 @@ StatusReport Campaign::status() const {
   return report;
 }
 
+BoardStatus status_of_board(const std::vector<std::string>& paths, const std::stop_token& stop,
+                            const ledger::Opener& open) {
+  if (paths.empty()) support::refuse("there is no ledger to tell the status of");
+  BoardStatus board;
+  ledger::for_each_ledger(paths, stop, open, [&](ledger::Opened& file, bool is_check) {
+    ledger::plan_for(board.surveys, file.problem, std::mem_fn(&Survey::records))
+        .read(file, stop, is_check);
+  });
+  std::ranges::sort(board.surveys, ledger::comes_before, &Survey::records);
+  std::vector<const ledger::Ledger*> plans;
+  for (Survey& survey : board.surveys) {
+    survey.read_audit_files(stop);
+    plans.push_back(&survey.records());
+  }
+  for (const Survey& survey : board.surveys)
+    board.reports.emplace_back(survey.status()).total = judge_total(survey.records(), plans);
+  board.plans_agree = plans_agree(plans);
+  return board;
+}
+
 std::optional<Status> status(const std::vector<std::string>& ledgers,
                              const std::stop_token& stop) try {
-  if (ledgers.empty()) support::refuse("there is no ledger to tell the status of");
-  Campaign campaign;
-  for (const std::string& path : ledgers) {
-    poll(stop);
-    std::ifstream file = support::open_to_read(path);
-    campaign.read(file, path, stop);
-  }
-  const StatusReport report = campaign.status();
-  const ledger::Problem& problem = campaign.records().problem();
+  const BoardStatus board = status_of_board(ledgers, stop);
+  const auto count_in = [](const Total& total) {
+    return total.objection.empty() ? total.accepted() : std::nullopt;
+  };
+  const StatusReport& report = board.reports.front();
+  const ledger::Problem& problem = board.surveys.front().records().problem();
   Status result = {.size = report.total.size,
-                   .count = report.total.objection.empty() ? report.total.accepted() : std::nullopt,
+                   .count = count_in(report.total),
                    .objection = report.total.objection,
                    .solver = problem.solver,
                    .plan = problem.plan_version,
@@ -174,10 +243,18 @@ std::optional<Status> status(const std::vector<std::string>& ledgers,
                    .units_confirmed = report.evidence.confirmed.units_done,
                    .core_seconds = report.evidence.counted.core_seconds,
                    .core_seconds_left = report.core_seconds_left,
-                   .ledgers = {}};
-  for (std::size_t i = 0; const LedgerStatus& row : report.ledgers)
-    result.ledgers.push_back({row.file, row.share.shard, row.units_done, row.share_units,
-                              campaign.records().sources()[i++].damaged, row.running});
+                   .ledgers = {},
+                   .plans_agree = board.plans_agree,
+                   .seconds_left = report.seconds_left};
+  for (std::size_t plan = 0; plan < board.reports.size(); ++plan) {
+    const ledger::Ledger& records = board.surveys[plan].records();
+    result.plans.push_back({records.problem().solver, records.problem().plan_version,
+                            records.tally().units_done, records.problem().units,
+                            count_in(board.reports[plan].total)});
+    for (std::size_t i = 0; const LedgerStatus& row : board.reports[plan].ledgers)
+      result.ledgers.push_back({row.file, row.share.shard, row.units_done, row.share_units,
+                                records.sources()[i++].damaged, row.running, row.host, row.device});
+  }
   return result;
 } catch (const Stopped&) {
   return std::nullopt;

@@ -1,6 +1,7 @@
-// How a campaign stands: the ledgers of one count, and those of its audits.
+// How a count stands: the ledgers of one board, by plan, and those of their audits.
 #pragma once
 
+#include "nqueens/ledger/campaign.hpp"
 #include "nqueens/operations/evidence.hpp"
 #include "nqueens/operations/total.hpp"
 
@@ -14,6 +15,9 @@ struct LedgerStatus {
   bool running = false;
   std::optional<double> idle_seconds = {};  // since its file was written
   std::optional<double> seconds_left = {};  // on the threads of its last run
+  std::string host = {}, device = {};
+  bool is_worker = false;                     // of a campaign. Its share is what it has done
+  std::optional<double> share_per_hour = {};  // of the whole plan
 };
 
 struct StatusReport {
@@ -23,14 +27,17 @@ struct StatusReport {
   // By method. Of a count, only the shards that have units left.
   std::map<std::string, std::vector<Share>> without_ledger = {};
   std::optional<double> core_seconds_left = {};
+  std::optional<double> seconds_left = {};  // at the pace of the workers that are running
 };
 
-// It projects a time left from the pace of the records, and only from enough of them.
-class Campaign {
+// Of one plan. It projects a time left from the pace of the records, and only from enough of them.
+class Survey {
  public:
-  // As Ledger::read. If `name` is a file, it also sees when that was written and whether it still
-  // is.
-  void read(std::istream& in, const std::string& name, const std::stop_token& stop = {});
+  // As Ledger::read. Of a file it also sees when that was written, and whether it still is.
+  void read(ledger::Opened& file, const std::stop_token& stop = {}, bool only_checks = false);
+
+  // After all other ledgers.
+  void read_audit_files(const std::stop_token& stop = {});
 
   const ledger::Ledger& records() const { return records_; }
 
@@ -54,8 +61,10 @@ class Campaign {
     Pace pace = {};        // by its own method
     double threads = 1;
     bool is_audit = false;
+    double claimed_pace = 0;  // of a worker that is counting
   };
 
+  void look_at_file(Reading& reading) const;
   void survey(Reading& reading, std::size_t first_run, const std::vector<ledger::Entry>& entries);
 
   ledger::Ledger records_;
@@ -63,5 +72,15 @@ class Campaign {
   std::vector<std::uint32_t> last_in_;  // by unit: 1 + the last reading that has it
   std::vector<Reading> readings_;
 };
+
+struct BoardStatus {
+  std::deque<Survey> surveys;         // plan 1 first
+  std::vector<StatusReport> reports;  // one for each
+  std::optional<bool> plans_agree;
+};
+
+// Of files and folders. Throws Stopped.
+BoardStatus status_of_board(const std::vector<std::string>& paths, const std::stop_token& stop = {},
+                            const ledger::Opener& open = {});
 
 }  // namespace nqueens

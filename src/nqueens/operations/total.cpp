@@ -95,6 +95,37 @@ Total judge_total(const ledger::Ledger& ledger) {
   return total;
 }
 
+std::optional<bool> plans_agree(const std::vector<const ledger::Ledger*>& plans) {
+  std::vector<Count> sums;
+  for (const ledger::Ledger* plan : plans)
+    if (plan->is_complete() && !plan->is_disputed()) sums.push_back(plan->tally().sum);
+  if (sums.size() < 2) return std::nullopt;
+  return std::ranges::min(sums) == std::ranges::max(sums);
+}
+
+Total judge_total(const ledger::Ledger& ledger, const std::vector<const ledger::Ledger*>& plans) {
+  Total total = judge_total(ledger);
+  if (total.outcome() != Outcome::kDone || plans_agree(plans).value_or(true)) return total;
+  std::string sums;
+  for (const ledger::Ledger* plan : plans)
+    if (plan->is_complete())
+      sums += fmt::format("{} plan {} of {} gives {}", sums.empty() ? "" : ", and",
+                          plan->problem().plan_version, plan->problem().solver, plan->tally().sum);
+  return judge_total(ledger.problem().board, total.sum, true, "the plans disagree:" + sums);
+}
+
+Total judge_total(const ledger::Ledger& ledger, const std::deque<ledger::Ledger>& plans) {
+  std::vector<const ledger::Ledger*> all;
+  all.reserve(plans.size());
+  for (const ledger::Ledger& plan : plans) all.push_back(&plan);
+  return judge_total(ledger, all);
+}
+
+void credit_to(const ledger::RunLine& line, Setting& setting) {
+  setting.isa = line.value("isa");
+  setting.threads = static_cast<int>(line.number("threads").value_or(0));
+}
+
 std::string_view known_count_name(int size) {
   if (size == 28) return "the count that two projects reported in 2026 (not seen in the OEIS)";
   if (size == 29) return "the count that one project reported in 2026 (not seen in the OEIS)";

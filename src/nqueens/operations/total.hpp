@@ -56,6 +56,17 @@ Total judge_total(const Board& board, Count sum, bool complete = true,
                   const std::string& contradiction = "");
 Total judge_total(const ledger::Ledger& ledger);
 
+// Whether the whole, undisputed sums among the plans of one board are equal. Empty without two.
+std::optional<bool> plans_agree(const std::vector<const ledger::Ledger*>& plans);
+
+// Of one of those plans. If they disagree, none has a count.
+Total judge_total(const ledger::Ledger& ledger, const std::vector<const ledger::Ledger*>& plans);
+Total judge_total(const ledger::Ledger& ledger, const std::deque<ledger::Ledger>& plans);
+
+// For a run that found all its work done: the instruction set and threads of the run that made the
+// last of it. They are empty and 0 if its line does not say.
+void credit_to(const ledger::RunLine& line, Setting& setting);
+
 // "the known count", with its source if that is not the OEIS.
 std::string_view known_count_name(int size);
 

@@ -116,6 +116,33 @@ void add_checks(const Solver& solver, const support::Isa& isa, const VerifyOptio
   checks.insert(checks.end(), {open, row_sets, constrained});
 }
 
+void add_unit_checks(const VerifyOptions& options, std::vector<Check>& checks) {
+  const support::Isa best = options.isas.front();
+  for (const PinnedUnits& pinned : pinned_units()) {
+    Check& check = checks.emplace_back(Check{"units", "split", best, pinned.plan});
+    Counts subtotals;
+    std::vector<Unit> units;
+    for (const auto& [unit, subtotal] : pinned.units) {
+      units.push_back(unit);
+      subtotals.push_back(subtotal);
+    }
+    const auto count_units = [=] {
+      const Job job = job_for(Board(pinned.size), {.solver = "split",
+                                                   .isa = std::string(best.family),
+                                                   .threads = options.threads,
+                                                   .plan = pinned.plan});
+      Counts found(units.size());
+      const auto keep = [&](const Record& record) {
+        found[std::ranges::find(units, record.unit) - units.begin()] = record.subtotal;
+      };
+      run_units(*job.plan, job.threads, each_of(units), keep, options.stop);
+      poll(options.stop);
+      return found;
+    };
+    check.cases.push_back({pinned.size, answer(subtotals), count_units});
+  }
+}
+
 Counts parts_of(const CountInParts& result) {
   if (!result.total.count) throw Stopped();
   return result.parts;
@@ -178,6 +205,45 @@ std::optional<std::string> find_fault(const Check& check) {
 
 }  // namespace
 
+// Two different sets of kernels agree on each.
+std::vector<PinnedUnits> pinned_units() {
+  return {
+      {25,
+       1,
+       {{1003, 3148}, {7749, 1581888}, {33163, 14532372}, {151080, 85884340}, {190274, 821040}}},
+      {25, 2, {{8835, 34317596}, {190780, 669930}}},
+      {26,
+       1,
+       {{240, 612326268},
+        {57410, 204441480},
+        {95009, 133719020},
+        {95014, 117492800},
+        {95020, 118886648}}},
+      {26, 2, {{57310, 166876792}}},
+      {27,
+       1,
+       {{1795, 20820},
+        {14006, 40454564},
+        {46180, 1604014032},
+        {212506, 9631833872},
+        {429431, 12477977180},
+        {600260, 978898811148},
+        {600271, 996221088888},
+        {615642, 702180244}}},
+      {27, 2, {{12842, 1580960}, {209085, 189752}, {613049, 67889936}}},
+      {28, 1, {{106278, 801254772}, {268528, 470008120}, {340480, 695108}}},
+      {28, 2, {{340500, 76088}}},
+      {29, 1, {{462714, 2766423268}, {1118022, 81553396564}}},
+      {29, 2, {{463662, 32445095880}}},
+      {30, 1, {{111, 2493268500}, {1111393, 363223028}}},
+      {30, 2, {{20, 1872507854}, {1111350, 35617720}}},
+      {31, 1, {{987000, 33582124124}, {2785000, 230090646348}, {5410000, 145149691238}}},
+      {31, 2, {{987000, 152302468716}, {2800000, 8556498759032}, {7719500, 19147911704}}},
+      {32, 1, {{24, 10267253102}, {3346215, 3422523414}}},
+      {32, 2, {{4, 42485905888}, {3346187, 16807780}}},
+  };
+}
+
 VerifyReport verify(VerifyOptions options) {
   options.threads = support::resolve_threads(options.threads);
   const std::vector<support::Isa> scalar = {support::choose_isa("scalar")};
@@ -186,6 +252,7 @@ VerifyReport verify(VerifyOptions options) {
     for (const support::Isa& isa : solver.vectorised ? options.isas : scalar)
       add_checks(solver, isa, options, checks);
   add_breakdown_checks(options, checks);
+  if (options.large) add_unit_checks(options, checks);
   std::erase_if(checks, [](const Check& check) { return check.cases.empty(); });
 
   VerifyReport report{

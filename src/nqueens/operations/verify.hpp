@@ -6,6 +6,14 @@
 
 namespace nqueens {
 
+// Subtotals of `split` on an open board that is too large to count whole.
+struct PinnedUnits {
+  int size, plan;
+  std::vector<std::pair<Unit, std::uint64_t>> units;
+};
+
+std::vector<PinnedUnits> pinned_units();
+
 // Questions of one kind for one solver and kernel, and how they went.
 struct CheckResult {
   std::string name, solver;
@@ -24,7 +32,8 @@ struct VerifyReport {
 };
 
 struct VerifyOptions {
-  int max_size = 16;  // for the fastest solver; slower ones stop some sizes short
+  int max_size = 16;   // for the fastest solver; slower ones stop some sizes short
+  bool large = false;  // adds the pinned units, on the first of `isas`
   int threads = 0;
   std::vector<support::Isa> isas = support::supported_isas();
   std::stop_token stop = {};

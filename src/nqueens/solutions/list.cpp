@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "nqueens/core/bits.hpp"
 #include "nqueens/solutions/listers.hpp"
@@ -27,6 +28,22 @@ Lister choose_lister(std::string_view name, const Board& board) {
                   support::quote(name));
 }
 
+// Each allowed square of a row is taken to hold an equal share of the work. This is the share up to
+// `within` of the solutions that start with `prefix`.
+double share_up_to(const Board& board, std::span<const std::uint8_t> prefix, double within) {
+  for (int row = static_cast<int>(prefix.size()) - 1; row >= 0; --row) {
+    const std::uint64_t allowed = board.allowed(row);
+    within = (std::popcount(allowed & first_bits(prefix[row])) + within) / std::popcount(allowed);
+  }
+  return within;
+}
+
+bool has_empty_row(const Board& board) {
+  for (int row = 0; row < board.size(); ++row)
+    if (board.allowed(row) == 0) return true;
+  return false;
+}
+
 }  // namespace
 
 Listing::Listing(const Board& board, const SolutionVisitor& visit, const ListOptions& options)
@@ -37,6 +54,25 @@ Listing::Listing(const Board& board, const SolutionVisitor& visit, const ListOpt
   if (options.unique)
     for (int column = (board.size() + 1) / 2; column < board.size(); ++column)
       board_.block(0, column);
+}
+
+// A later solution agrees with `after` down to some row, and there its queen stands further right.
+void Listing::run(Lister method) {
+  if (options_.after.empty()) {
+    piece_ = board_;
+    return method(*this);
+  }
+  const std::vector<std::uint8_t> after(options_.after.begin(), options_.after.end());
+  for (int row = static_cast<int>(after.size()) - 1; row >= 0; --row) {
+    piece_ = board_;
+    for (int above = 0; above < row; ++above) piece_.place(above, after[above]);
+    for (int column = 0; column <= after[row]; ++column) piece_.block(row, column);
+    if (has_empty_row(piece_)) continue;
+    const double is_allowed = (board_.allowed(row) & bit(after[row])) != 0;
+    piece_start_ = share_up_to(board_, std::span(after).first(row + 1), is_allowed);
+    piece_end_ = share_up_to(board_, std::span(after).first(row), 1);
+    method(*this);
+  }
 }
 
 bool Listing::wants(std::span<const std::uint8_t> columns) const {
@@ -63,13 +99,7 @@ void Listing::deliver(std::span<const std::uint8_t> columns) {
 }
 
 void Listing::report(std::span<const std::uint8_t> prefix, double within) {
-  // Each allowed square of a row is taken to hold an equal share of the work.
-  double fraction = within;
-  for (int row = static_cast<int>(prefix.size()) - 1; row >= 0; --row) {
-    const std::uint64_t allowed = board_.allowed(row);
-    fraction =
-        (std::popcount(allowed & first_bits(prefix[row])) + fraction) / std::popcount(allowed);
-  }
+  const double fraction = std::lerp(piece_start_, piece_end_, share_up_to(piece_, prefix, within));
   call_back([&] {
     if (options_.on_progress) options_.on_progress(fraction);
     return true;
@@ -98,10 +128,13 @@ bool for_each_solution(const Board& board, const SolutionVisitor& visit,
                        const ListOptions& options) {
   if (options.unique && !board.is_open())
     support::refuse("unique solutions need an open board, since constraints break its symmetry");
+  const auto is_off = [&board](int column) { return column < 0 || column >= board.size(); };
+  if (std::ssize(options.after) > board.size() || std::ranges::any_of(options.after, is_off))
+    support::refuse("the solution to resume after is off a board of size {}", board.size());
   const Lister lister = choose_lister(options.solver, board);
   Listing listing(board, visit, options);
   try {
-    support::with_threads(support::resolve_threads(options.threads), [&] { lister(listing); });
+    support::with_threads(support::resolve_threads(options.threads), [&] { listing.run(lister); });
     return true;
   } catch (const Stopped&) {
     listing.rethrow_failure();

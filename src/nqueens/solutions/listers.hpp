@@ -16,8 +16,11 @@ class Listing {
  public:
   Listing(const Board& board, const SolutionVisitor& visit, const ListOptions& options);
 
-  // For unique solutions, without the right half of the first row.
-  const Board& board() const { return board_; }
+  // Has `method` list the board, or in turn each piece of it that comes after `options.after`.
+  void run(void (*method)(Listing&));
+
+  // The piece at hand. For unique solutions, without the right half of the first row.
+  const Board& board() const { return piece_; }
   const std::stop_token& stop() const { return token_; }
 
   // Whether a solution belongs in the list. Many threads may ask at once.
@@ -35,7 +38,8 @@ class Listing {
   template <class Call>
   void call_back(Call call);
 
-  Board board_;
+  Board board_, piece_ = board_;
+  double piece_start_ = 0, piece_end_ = 1;  // as shares of the work
   const SolutionVisitor& visit_;
   const ListOptions& options_;
   std::stop_source source_;

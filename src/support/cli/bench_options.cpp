@@ -66,7 +66,7 @@ void BenchArguments::add_to(Command& command, std::string_view blanks) {
               add_external, Times::kAny)
       .number("--repeat", "R", "Timed runs of each, after one to warm up (default: 5)", repeat,
               {1, kMostRepeats})
-      .text("--compare", "FILE", "Hold each row against the output of an earlier --json", compare)
+      .text("--compare", "FILE", "Hold each row against an earlier --json or --csv", compare)
       .flag("--csv", "Print comma-separated values", csv);
   add_time_limit_option(command, time_limit);
   add_json_flag(command, json);

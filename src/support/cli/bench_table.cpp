@@ -9,7 +9,7 @@
 #include <set>
 
 #include "support/build.hpp"
-#include "support/lines.hpp"
+#include "support/cli/bench_file.hpp"
 #include "support/machine.hpp"
 
 namespace nqueens::support::cli {
@@ -17,20 +17,12 @@ namespace {
 
 using Style = BenchLayout::Style;
 
-constexpr std::size_t kLongestRow = 1 << 20;
 constexpr std::array kVerdicts = {"faster", "same", "slower"};  // in the order of Change
 
 // An external program may not say.
 double threads_of(const Json& row) { return row.get("threads").number().value_or(1); }
 
-std::string csv_cell(const Json& value) {
-  if (const auto number = value.number()) return fmt::format("{:.6g}", *number);
-  std::string text = value.plain_text();
-  if (text.find_first_of(",\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
+bool is_ok(const Json& row) { return row.get("ok").text() != "false"; }
 
 std::string table_cell(const Json& value, Style style) {
   const std::optional<double> number = value.number();
@@ -67,18 +59,12 @@ BenchTable::BenchTable(const BenchArguments& given, BenchLayout layout)
 // Of rows that were run twice, the later counts.
 void BenchTable::read_earlier(std::istream& input, const std::string& name) {
   std::set<std::string> cpus;
-  for (LineReader lines(input, name, kLongestRow); lines.next();) {
-    if (trimmed(lines.line()).empty()) continue;
-    const Json row = Json::parse(lines.line());
-    const double seconds = row.get("seconds").number().value_or(0);
-    const double spread = row.get("spread").number().value_or(-1);
-    if (row.get(layout_.identity.front()).plain_text().empty() || seconds <= 0 || spread < 0)
-      lines.origin().refuse("this is no row of this command's --json, which has one on each line");
+  read_bench_file(input, name, layout_, [&](const Json& row) {
     cpus.insert(row.get("cpu").plain_text());
-    if (row.get("ok").text() == "false") continue;
-    earlier_[{name_of(row), row.get("threads").text()}] = {seconds / amount_of(row), spread};
-  }
-  if (cpus.empty()) refuse<BadFile>("{} has no rows; write it with --json", name);
+    if (!is_ok(row)) return;
+    earlier_[{name_of(row), row.get("threads").text()}] = {
+        *row.get("seconds").number() / amount_of(row), *row.get("spread").number()};
+  });
   cpus.erase(cpu_name());
   if (cpus.empty()) return;
   error("warning: {} is from {}, and this machine has the CPU {}", name,
@@ -89,7 +75,8 @@ void BenchTable::read_earlier(std::istream& input, const std::string& name) {
 
 std::string BenchTable::name_of(const Json& row) const {
   std::string name;
-  for (const std::string& key : layout_.identity) name += row.get(key).text() + ' ';
+  for (const auto* keys : {&layout_.names, &layout_.sizes})
+    for (const std::string& key : *keys) name += row.get(key).plain_text() + '\n';
   return name;
 }
 
@@ -98,27 +85,30 @@ double BenchTable::amount_of(const Json& row) const {
 }
 
 Json BenchTable::with_figures(const BenchRow& row, const std::vector<BenchRow>& rows) const {
-  const auto gain_over = [&](const BenchRow& other) {
-    return other.timing.median() / amount_of(other.keys) /
-           (row.timing.median() / amount_of(row.keys));
-  };
-  const BenchRow* fewest = &row;
-  for (const BenchRow& other : rows)
-    if (threads_of(other.keys) < threads_of(fewest->keys) &&
-        name_of(other.keys) == name_of(row.keys))
-      fewest = &other;
-  const Timing& timing = row.timing;
-  return Json(row.keys)
-      .set("ok", row.fault.empty())
-      .set("seconds", timing.median())
-      .set("seconds_min", timing.fastest())
-      .set("seconds_max", timing.slowest())
-      .set("spread", timing.spread())
-      .set("speedup", gain_over(rows.front()))
-      .set("scaling", gain_over(*fewest))
-      .set("efficiency", gain_over(*fewest) * threads_of(fewest->keys) / threads_of(row.keys))
-      .set("runs", std::vector<Json>(timing.runs.begin(), timing.runs.end()))
-      .set("cpu", cpu_name())
+  Json json = Json(row.keys).set("ok", row.fault.empty());
+  if (row.has_failed) {
+    json.set("failed", true).set("seconds", {});
+  } else {
+    const auto gain_over = [&](const BenchRow& other) {
+      return other.timing.median() / amount_of(other.keys) /
+             (row.timing.median() / amount_of(row.keys));
+    };
+    const BenchRow* fewest = &row;
+    for (const BenchRow& other : rows)
+      if (!other.has_failed && threads_of(other.keys) < threads_of(fewest->keys) &&
+          name_of(other.keys) == name_of(row.keys))
+        fewest = &other;
+    const Timing& timing = row.timing;
+    json.set("seconds", timing.median())
+        .set("seconds_min", timing.fastest())
+        .set("seconds_max", timing.slowest())
+        .set("spread", timing.spread())
+        .set("speedup", gain_over(*std::ranges::find(rows, false, &BenchRow::has_failed)))
+        .set("scaling", gain_over(*fewest))
+        .set("efficiency", gain_over(*fewest) * threads_of(fewest->keys) / threads_of(row.keys))
+        .set("runs", std::vector<Json>(timing.runs.begin(), timing.runs.end()));
+  }
+  return json.set("cpu", cpu_name())
       .set("compiler", compiler())
       .set("commit", commit())
       .set("date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))));
@@ -126,7 +116,7 @@ Json BenchTable::with_figures(const BenchRow& row, const std::vector<BenchRow>& 
 
 void BenchTable::compare(Json& row) {
   row.set("change", {}).set("verdict", {});
-  if (row.get("ok").text() == "false") return;
+  if (!is_ok(row)) return;
   const auto found = earlier_.find({name_of(row), row.get("threads").text()});
   if (found == earlier_.end()) {
     ++unmatched_;
@@ -139,18 +129,21 @@ void BenchTable::compare(Json& row) {
 }
 
 void BenchTable::print(const std::vector<BenchRow>& rows) {
-  last_rounds_ = rows.empty() ? 0 : rows.front().timing.runs.size();
-  if (last_rounds_ > 0) {
+  std::vector<BenchRow> ended = rows;
+  std::erase_if(ended, [](const auto& row) { return row.timing.runs.empty() && !row.has_failed; });
+  last_rounds_ = rows.empty() ? 0 : rows.front().timing.rounds;
+  last_printed_ = ended.size();
+  if (!ended.empty()) {
     std::vector<Json> full;
-    for (const BenchRow& row : rows) {
-      full.push_back(with_figures(row, rows));
+    for (const BenchRow& row : ended) {
+      full.push_back(with_figures(row, ended));
       if (given_.compare) compare(full.back());
       if (given_.json) full.back().print();
     }
     if (given_.csv) print_csv(full);
     if (!given_.json && !given_.csv) print_text(full);
     flush();
-    printed_ += rows.size();
+    printed_ += ended.size();
   }
   for (const BenchRow& row : rows) {
     if (!row.fault.empty()) error("{}", row.fault);
@@ -175,8 +168,8 @@ void BenchTable::print_text(const std::vector<Json>& rows) {
   for (auto& [key, heading, style, width] : layout_.table) {
     std::vector<std::string> cells = {heading};
     for (const Json& row : rows) {
-      const bool is_wrong = key == "seconds" && row.get("ok").text() == "false";
-      cells.push_back(is_wrong ? "WRONG" : table_cell(row.get(key), style));
+      const char* const fault = row.get("seconds").number() ? "WRONG" : "FAILED";
+      cells.push_back(key == "seconds" && !is_ok(row) ? fault : table_cell(row.get(key), style));
     }
     const std::size_t widest = std::ranges::max(cells, {}, &std::string::size).size();
     needs_headings |= widest > width;
@@ -196,9 +189,12 @@ Exit BenchTable::finish(const Interrupt& interrupt) const {
          printed_);
 
   if (printed_ == 0)
-    error("{}: no round is finished, so there are no timings", interrupt.cause());
-  else if (last_rounds_ == 0)
+    error("{}: no run is finished, so there are no timings", interrupt.cause());
+  else if (last_printed_ == 0)
     error("{}: only the rows above are finished", interrupt.cause());
+  else if (last_rounds_ == 0)
+    error("{}: no timed round is whole, so the last rows have one run, which may be the warm-up",
+          interrupt.cause());
   else if (is_cut_short())
     error("{}: the last rows have {} of {} rounds", interrupt.cause(), last_rounds_, given_.repeat);
   return !is_right_ ? Exit::kNo : is_cut_short() ? Exit::kIncomplete : Exit::kDone;

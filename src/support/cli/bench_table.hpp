@@ -10,7 +10,8 @@ namespace nqueens::support::cli {
 struct BenchRow {
   Json keys;  // the command's own, with "threads"
   Timing timing;
-  std::string fault = {};  // a message, if its result was wrong
+  std::string fault = {};   // a message, if its result was wrong or it has failed
+  bool has_failed = false;  // to give a result, and so has no times
 };
 
 // How a command's rows are told apart and shown, by their JSON keys.
@@ -23,7 +24,7 @@ struct BenchLayout {
   };
 
   // Rows that agree in these do the same work in the same way, on however many threads.
-  std::vector<std::string> identity;
+  std::vector<std::string> names, sizes;  // texts, and whole numbers
   std::string amount;  // of that work in a run, if it may differ. Times are compared for each one
   std::vector<std::string> csv;
   std::vector<Column> table;
@@ -35,10 +36,11 @@ class BenchTable {
   BenchTable(const BenchArguments& given, BenchLayout layout);
 
   // Prints rows that ran by turns, each with its speed-up over the first, and names their faults.
+  // It leaves out those that a stop kept from finishing a run.
   void print(const std::vector<BenchRow>& rows);
 
   // Whether a stop came before the last rows had all their rounds.
-  bool is_cut_short() const { return std::cmp_less(last_rounds_, given_.repeat); }
+  bool is_cut_short() const { return last_rounds_ < given_.repeat; }
 
   // The last word, once all rows are printed.
   Exit finish(const Interrupt& interrupt) const;
@@ -59,7 +61,8 @@ class BenchTable {
   const BenchArguments& given_;
   BenchLayout layout_;
   std::map<std::pair<std::string, std::string>, Earlier> earlier_;  // by name and threads
-  std::size_t printed_ = 0, unmatched_ = 0, last_rounds_ = 0;
+  std::size_t printed_ = 0, unmatched_ = 0, last_printed_ = 0;
+  int last_rounds_ = 0;
   bool is_right_ = true;
 };
 

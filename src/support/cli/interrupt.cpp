@@ -8,6 +8,8 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 
 #include "support/cli/output.hpp"
 #include "support/cli/program.hpp"
@@ -22,7 +24,7 @@ constexpr double kSecondsOfGrace = 0.5;
 std::string message_start;
 sem_t wake_up;
 std::atomic<bool> is_watched = false, timed_out = false;
-std::atomic<int> blockable_calls = 0;
+std::atomic<int> blockable_calls = 0, fatal_signal = 0;
 
 std::string_view cause_of_stop() { return timed_out ? "out of time" : "interrupted"; }
 
@@ -33,10 +35,19 @@ std::string_view cause_of_stop() { return timed_out ? "out of time" : "interrupt
   if (::poll(&errors, 1, 0) > 0)
     for (const std::string_view text : line) [[maybe_unused]]
       const auto written = ::write(STDERR_FILENO, text.data(), text.size());
+  if (fatal_signal) die_of(fatal_signal);
   _exit(static_cast<int>(Exit::kIncomplete));
 }
 
-void on_signal(int /*signal*/) {
+// It waits for the end of main, so that the work is saved and the ranks of MPI have parted.
+void die_if_signalled() {
+  if (!fatal_signal) return;
+  std::fflush(stdout);
+  die_of(fatal_signal);
+}
+
+void on_signal(int signal) {
+  if (signal != SIGTERM) fatal_signal = signal;
   if (!is_watched) exit_incomplete();
   sem_post(&wake_up);
 }
@@ -56,7 +67,24 @@ bool await_wake_up(double seconds) {
 
 void exit_on_interrupt(std::string_view program_name) {
   message_start = fmt::format("{}{}: ", stderr_is_terminal() ? kEraseLine : "", program_name);
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_signal);
+  std::atexit(die_if_signalled);
+  std::signal(SIGTERM, on_signal);
+  for (const int signal : {SIGINT, SIGHUP}) {
+    struct sigaction inherited = {};
+    sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) std::signal(signal, on_signal);
+  }
+}
+
+void die_of(int signal) {
+  if (fatal_signal) signal = fatal_signal;
+  std::signal(signal, SIG_DFL);
+  sigset_t just_it;  // which is blocked inside its own handler
+  sigemptyset(&just_it);
+  sigaddset(&just_it, signal);
+  pthread_sigmask(SIG_UNBLOCK, &just_it, nullptr);
+  std::raise(signal);
+  _exit(128 + signal);  // the first process of a container outlives it
 }
 
 Interrupt::Interrupt(std::optional<double> time_limit) {

@@ -1,5 +1,6 @@
-// How a command ends early. SIGINT and SIGTERM end the process at once, with one line and
-// Exit::kIncomplete, unless the command has work to wind up and holds an Interrupt.
+// How a command ends early. SIGINT, SIGHUP and SIGTERM end the process at once, with one line,
+// unless the command has work to wind up and holds an Interrupt. Either way it then dies of a
+// SIGINT or a SIGHUP, since only that makes a shell leave its loop. SIGTERM is Exit::kIncomplete.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,11 @@
 
 namespace nqueens::support::cli {
 
+// A SIGINT or SIGHUP that is ignored, as under `&` in a script or under nohup, stays so.
 void exit_on_interrupt(std::string_view program_name);
+
+// Dies of the SIGINT or SIGHUP that has come, or else of `signal`.
+[[noreturn]] void die_of(int signal);
 
 // While it lives, the signals and the time limit request a stop. Make it before any input is read.
 // One may live at a time.

@@ -73,7 +73,8 @@ The answer is no, or a check failed.
 Bad usage or input, too little memory, or a file that cannot be used.
 .TP
 3
-Incomplete: interrupted, out of time, or units missing.
+Incomplete: stopped by SIGTERM, out of time, or units missing.
+After Ctrl-C or SIGHUP it saves its work, and then dies of that signal.
 .SH ENVIRONMENT
 .TP
 .B NO_COLOR

@@ -49,8 +49,7 @@ int explain_failure(std::string_view advice = "") {
   try {
     throw;
   } catch (const ReaderGone&) {
-    std::signal(SIGPIPE, SIG_DFL);  // end as any filter does
-    std::raise(SIGPIPE);
+    die_of(SIGPIPE);  // as any filter does
   } catch (const std::bad_alloc&) {
     error("out of memory; try fewer threads");
   } catch (const std::exception& problem) {

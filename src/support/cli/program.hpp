@@ -22,7 +22,7 @@ enum class Exit {
   kDone = 0,
   kNo = 1,          // a check failed, or there is no solution
   kError = 2,       // bad usage or input, too little memory, a file that cannot be used
-  kIncomplete = 3,  // interrupted, out of time, or units missing
+  kIncomplete = 3,  // stopped by SIGTERM, out of time, or units missing
 };
 
 // Sets up the standard streams, the signals, and what follows an error on another thread.

@@ -25,8 +25,6 @@ constexpr std::array<Isa, 8> kIsas = {{
 
 }  // namespace
 
-bool Isa::has_lane_popcount() const { return target == HWY_AVX3_DL; }
-
 std::vector<std::string_view> isa_names() {
   std::vector<std::string_view> names = {"auto"};
   for (const Isa& isa : kIsas)

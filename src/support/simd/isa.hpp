@@ -12,8 +12,6 @@ struct Isa {
   std::string_view family;  // what --isa takes and results report
   std::string_view kernel;  // tells the builds of one family apart
   std::int64_t target;      // Highway's bit for it
-
-  bool has_lane_popcount() const;
 };
 
 // "auto", and every family, whether this CPU has it or not.

@@ -82,53 +82,122 @@ class Selection {
   unsigned bits_;
 };
 
-// Bit i tells whether the 32-bit lane i is not zero, of two times 512 bits.
-using Line = Words[8 / hn::MaxLanes(kWords)];
-HWY_INLINE std::uint32_t nonzero_half_words(const Line& low, const Line& high) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-  return _mm512_kunpackw(_mm512_test_epi32_mask(high[0].raw, high[0].raw),
-                         _mm512_test_epi32_mask(low[0].raw, low[0].raw));
-#elif HWY_TARGET == HWY_AVX2
-  // Packing saturates, so only a zero becomes a zero byte.
-  const __m256i packed = _mm256_packs_epi16(_mm256_packs_epi32(low[0].raw, low[1].raw),
-                                            _mm256_packs_epi32(high[0].raw, high[1].raw));
-  const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-  return ~_mm256_movemask_epi8(
-      _mm256_cmpeq_epi8(_mm256_permutevar8x32_epi32(packed, order), _mm256_setzero_si256()));
+// Lanes of 16 bits. Without an instruction that compresses them, a table does it for each 128 bits,
+// and more than two such blocks gain nothing.
+using ShortTag = hn::CappedTag<std::uint16_t, HWY_TARGET == HWY_AVX3_DL ? 32 : 16>;
+using Shorts = hn::Vec<ShortTag>;
+
+// Moves the lanes that are zero, or else the others, between their places and a run in memory.
+template <bool kMovesZeros>
+class ShortMover {
+ public:
+  HWY_INLINE std::size_t count() const { return std::popcount(bits_); }
+
+#if HWY_TARGET == HWY_AVX3_DL
+  // To expand or compress costs twice what a permutation does, so that is done once, to the order.
+  HWY_INLINE explicit ShortMover(Shorts lanes)
+      : bits_(kMovesZeros ? _mm512_testn_epi16_mask(lanes.raw, lanes.raw)
+                          : _mm512_test_epi16_mask(lanes.raw, lanes.raw)) {
+    const __m512i bytes = hn::Iota(hn::Full512<std::uint8_t>(), 0x80).raw;
+    order_ = kMovesZeros ? _mm512_maskz_expand_epi16(bits_, bytes)
+                         : _mm512_maskz_compress_epi16(bits_, bytes);
+  }
+
+  HWY_INLINE Shorts load(Shorts lanes, const std::uint16_t* from) const {
+    return {_mm512_mask_permutexvar_epi8(lanes.raw, _mm512_movepi8_mask(order_), order_,
+                                         _mm512_loadu_si512(from))};
+  }
+
+  HWY_INLINE void store(Shorts lanes, std::uint16_t* to) const {
+    _mm512_storeu_si512(to, _mm512_permutexvar_epi8(order_, lanes.raw));
+  }
+
+ private:
+  __m512i order_;
+#elif HWY_TARGET == HWY_SCALAR
+  HWY_INLINE explicit ShortMover(Shorts lanes) : bits_((lanes.raw == 0) == kMovesZeros) {}
+
+  HWY_INLINE Shorts load(Shorts lanes, const std::uint16_t* from) const {
+    return hn::IfThenElse(hn::FirstN(ShortTag(), bits_), Shorts(*from), lanes);
+  }
+
+  HWY_INLINE static void store(Shorts lanes, std::uint16_t* to) { *to = lanes.raw; }
 #else
-  const auto zeros = [](Words words) HWY_ATTR -> std::uint32_t {
-#if HWY_TARGET == HWY_SCALAR
-    return (static_cast<std::uint32_t>(words.raw) == 0) | (words.raw >> 32 == 0) << 1;
+  HWY_INLINE explicit ShortMover(Shorts lanes) : zeros_(hn::Eq(lanes, hn::Zero(kTag))) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    // Highway's own bits of a mask take a pext, which is slow up to Zen 2.
+    const auto packed = _mm256_packs_epi16(hn::VecFromMask(kTag, zeros_).raw, hn::Zero(kTag).raw);
+    bits_ = _mm256_movemask_epi8(packed) ^ (kMovesZeros ? 0 : 0xff00ff);
+    order_ = blocks(kOrders[bits_ & 0xff].data(), kOrders[bits_ >> 16].data());
 #else
-    constexpr HalfWordTag kTag;
     std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(kTag, hn::Eq(hn::BitCast(kTag, words), hn::Zero(kTag)), bits.data());
-    return bits[0];
+    hn::StoreMaskBits(kTag, zeros_, bits.data());
+    bits_ = bits[0] ^ (kMovesZeros ? 0 : 0xff);
+    order_ = hn::Load(kTag, kOrders[bits_].data());
 #endif
-  };
-  std::uint32_t all = 0;
-  for (std::size_t v = 0; v < std::size(low); ++v)
-    all |= (zeros(low[v]) | zeros(high[v]) << 16) << (16 / std::size(low) * v);
-  return ~all;
-#endif
-}
+  }
 
-// Words as lanes of 32 bits. On the scalar target that takes two vectors, of which this is one.
-HWY_INLINE HalfWords as_half_words(Words words, [[maybe_unused]] int vector) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::Set(HalfWordTag(), words.raw >> (32 * vector));
+  HWY_INLINE Shorts load(Shorts lanes, const std::uint16_t* from) const {
+    const Shorts run = blocks(from, from + std::popcount(bits_ & 0xff));
+    return hn::Or(hn::IfThenZeroElse(zeros_, lanes), hn::TableLookupBytesOr0(run, order_));
+  }
+
+  HWY_INLINE void store(Shorts lanes, std::uint16_t* to) const {
+    lanes = hn::TableLookupBytes(lanes, order_);
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    hn::StoreU(hn::LowerHalf(kBlock, lanes), kBlock, to);
+    hn::StoreU(hn::UpperHalf(kBlock, lanes), kBlock, to + std::popcount(bits_ & 0xff));
 #else
-  return hn::BitCast(HalfWordTag(), words);
+    hn::StoreU(lanes, kTag, to);
 #endif
-}
+  }
 
-// Of the one bit that each lane has. It is the exponent of the lane as a float.
-HWY_INLINE HalfWords index_of_bit(HalfWords bits) {
-  constexpr HalfWordTag kTag;
-  const auto number = hn::ConvertTo(hn::RebindToFloat<HalfWordTag>(),
-                                    hn::BitCast(hn::RebindToSigned<HalfWordTag>(), bits));
-  return hn::And(hn::Add(hn::ShiftRight<23>(hn::BitCast(kTag, number)), hn::Set(kTag, 1)),
-                 hn::Set(kTag, 31));
+ private:
+  static constexpr ShortTag kTag{};
+  static constexpr hn::CappedTag<std::uint16_t, 8> kBlock{};
+
+  static HWY_INLINE Shorts blocks(const std::uint16_t* low,
+                                  [[maybe_unused]] const std::uint16_t* high) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    return hn::Combine(kTag, hn::LoadU(kBlock, high), hn::LoadU(kBlock, low));
+#else
+    return hn::LoadU(kTag, low);
+#endif
+  }
+
+  // For each selection in a block, the two bytes that each lane takes. 0x80 gives a zero.
+  alignas(16) static constexpr auto kOrders = [] {
+    std::array<std::array<std::uint16_t, 8>, 256> orders{};
+    for (std::size_t bits = 0; bits < orders.size(); ++bits) {
+      for (int lane = 0; lane < 8; ++lane) orders[bits][lane] = 0x8080;
+      for (int lane = 0, next = 0; lane < 8; next += bits >> lane++ & 1)
+        if (bits >> lane & 1)
+          orders[bits][kMovesZeros ? lane : next] = 0x100 + 0x202 * (kMovesZeros ? next : lane);
+    }
+    return orders;
+  }();
+
+  hn::Mask<ShortTag> zeros_;
+  Shorts order_;
+#endif
+
+ private:
+  unsigned bits_;
+};
+
+// load() replaces the lanes that were zero with the next values. It may read a whole vector.
+using Refill = ShortMover<true>;
+
+// store() writes the lanes that were not zero side by side, and junk up to a whole vector.
+using Sieve = ShortMover<false>;
+
+// The bits of `lanes` that are in neither `a` nor `b`.
+HWY_INLINE Shorts without(Shorts lanes, Shorts a, Shorts b) {
+#if HWY_TARGET == HWY_AVX3_DL
+  return {_mm512_ternarylogic_epi32(a.raw, b.raw, lanes.raw, 0x02)};
+#else
+  return hn::AndNot(hn::Or(a, b), lanes);
+#endif
 }
 
 // The set bits of each byte.

@@ -117,8 +117,8 @@ TEST(Engines, ATieCanUndoAnExactLine) {
   for (std::uint64_t game = 0; game < 100; ++game) {
     const Dice dice = {0, game};
     const bool b_first = comes_before(cells[1], cells[3], dice);
-    EXPECT_EQ(moves_before_win({{5, 1, 3, Rule::kExact}}, cells, 7, dice), b_first ? 2 : 4);
-    EXPECT_EQ(moves_before_win({{5, 1, 3}}, cells, 7, dice), b_first ? 2 : 3);
+    EXPECT_EQ(moves_before_win({5, 1, 3, Rule::kExact}, {}, cells, 7, dice), b_first ? 2 : 4);
+    EXPECT_EQ(moves_before_win({5, 1, 3}, {}, cells, 7, dice), b_first ? 2 : 3);
     ++seen[b_first];
   }
   EXPECT_GT(std::min(seen[0], seen[1]), 30);

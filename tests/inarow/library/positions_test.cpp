@@ -106,6 +106,16 @@ TEST(Positions, ABadMoveIsNamed) {
   EXPECT_THROW(replay({.from = {{-1, 0}}}, 1), std::invalid_argument);
 }
 
+TEST(Positions, AStringOfColumnsIsToldTheFormThatIsWanted) {
+  for (const std::string_view text : {"003", "00", "4453", "3 45", "7", "3,3,4"})
+    EXPECT_THAT([&] { parse_position(kConnectFour, text); },
+                ThrowsMessage<std::invalid_argument>(testing::AllOf(
+                    HasSubstr("a column from 0 to 6"), HasSubstr("spaces between the moves"))));
+  EXPECT_THAT([] { parse_position({7, 6, 4}, "4453"); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("needs gravity")));
+  EXPECT_EQ(parse_position({12, 6, 4, Rule::kFreestyle, true}, "10 0"), (Cells{{5, 10}, {5, 0}}));
+}
+
 TEST(Positions, TheirMovesCountInTheLengthsOnly) {
   const SelfplayResult result = selfplay({.rules = {3, 1, 3}, .from = {{0, 0}}}, 10);
   EXPECT_EQ(result.lengths.at(3), 10);

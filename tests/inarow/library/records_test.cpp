@@ -85,6 +85,8 @@ TEST(Records, RefuseDamagedJson) {
   expect_damaged(record_with("width\":3", "width\":3.0"), "without quotes or a point");
   expect_damaged(record_with("cells", "moves"), "no \"cells\"");
   expect_damaged(record_with("[1,1]", "[1,1.5]"), "move 1 must be");
+  for (const std::string from : {"[[0,0]]", "[[1,1],[9,9]]"})
+    expect_damaged(record_with("{", R"({"from":)" + from + ","), "start with the moves of");
   expect_damaged(record_with("freestyle", "renju"), "renju rule is not supported");
   expect_damaged(std::string("\xFF\xFE{\0", 4), "UTF-16");
 }
@@ -125,6 +127,11 @@ TEST(Psq, ReadsMovesWithoutTimes) {
             (Cells{{7, 7}, {6, 8}, {1, 0}}));
 }
 
+TEST(Psq, AGameMayHaveNoMoves) {
+  for (const std::string rest : {"", "PELA17.ZIP\nYixin v2\n-1\n1,Renju", "-1", "1,Renju"})
+    EXPECT_EQ(read("Piskvorky 15x15, 11:11, 0\n" + rest).at(0).cells, Cells()) << rest;
+}
+
 TEST(Psq, TakesTheRuleFromTheLeague) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"1,Freestyle1", "freestyle"}, {"0,Freestyle15_2", "freestyle"},
@@ -144,20 +151,38 @@ TEST(Psq, TakesTheRuleFromTheLeague) {
 
 TEST(Psq, RefusesDamagedMoves) {
   const std::string start = "Piskvorky 15x15, 11:11, 0\n8,8,0\n";
-  for (const char* move :
-       {"x,7", "9 7", "9,7,", "9,", "9,x,0", "9;7;0", "99999999999,1,0", "9,7,0,0"})
+  for (const char* move : {"x,7", "9 7", "9,7,", "9,", "9,x,0", "9;7;0", "99999999999,1,0",
+                           "9,7,0,0", "9,x", "h8", "H8 I9", "h8i9", "2. h8", "(9,7)", "9-7",
+                           "9,7 good", "white 9; 7", R"({"cells":[[0,0]]})"}) {
     expect_damaged(start + move, "line 3: the move");
+    expect_damaged(start + "one.zip\n" + move, "line 4: the move");
+  }
+  for (const std::string move : {"h8", "hh", "black h8", ";B[hh]", "112"})
+    expect_damaged("Piskvorky 15x15\n" + move, "line 2: the move");
+  expect_damaged("Piskvorky 15x15, 11:11, 0 8,8,0", "line 1: the header goes on");
+  expect_damaged("Piskvorky 15x15, 11:11, 0 h8", "line 1: the header goes on");
   expect_damaged(start + "junk\n9,7,0", "line 4: a move follows 'junk'");
-  expect_damaged(start + "9,x\n9,7", "line 4: a move follows '9,x'");
+  expect_damaged(start + "junk\n16,16", "line 4: a move follows 'junk'");
   expect_damaged("Piskvorky , 11:11, 0", "the board's size");
 }
 
-TEST(Judge, AWinStandsWhateverFollows) {
-  const Verdict verdict = judge({3, 3, 2}, {{0, 0}, {1, 1}, {2, 2}, {0, 2}, {0, 1}, {9, 9}});
+TEST(Judge, AWinStandsIfLegalMovesFollow) {
+  const Verdict verdict = judge({3, 3, 2}, {{0, 0}, {1, 1}, {2, 2}, {0, 2}, {0, 1}, {1, 0}});
   EXPECT_EQ(verdict.result, Result::kSecond);
   EXPECT_EQ(verdict.ply, 4);
   EXPECT_EQ(verdict.line, (Cells{{0, 2}, {1, 1}}));
   EXPECT_EQ(verdict.moves_after_win, 2);
+}
+
+TEST(Judge, ChecksTheMovesAfterAWin) {
+  const auto fault_of = [](Cell move) {
+    const Verdict verdict = judge({3, 3, 1, Rule::kFreestyle, true}, {{2, 0}, {2, 1}, move});
+    EXPECT_EQ(std::pair(verdict.result, verdict.ply), std::pair(Result::kIllegal, 3));
+    return verdict.fault;
+  };
+  EXPECT_EQ(fault_of({9, 9}), "off the board");
+  EXPECT_EQ(fault_of({2, 1}), "already taken");
+  EXPECT_EQ(fault_of({0, 0}), "not the lowest free cell of its column");
 }
 
 TEST(Judge, TellsDrawnUnfinishedAndIllegalApart) {

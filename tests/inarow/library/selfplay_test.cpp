@@ -107,6 +107,17 @@ TEST(Statistics, GivesWilsonsInterval) {
   EXPECT_DOUBLE_EQ(round_outwards(share_of(0, 1000), 2).high, 0.01);
 }
 
+TEST(Statistics, ADrawScoresAHalf) {
+  SelfplayResult result;
+  result.games = 100;
+  result.first_wins = 50;
+  result.draws = 50;
+  EXPECT_EQ(score_of(result, 0).value, 0.75);
+  EXPECT_EQ(score_of(result, 1).value, 0.25);
+  EXPECT_NEAR(score_of(result, 0).high, (0.59617 + 1) / 2, 1e-5);
+  EXPECT_NEAR(score_of(result, 1).low, 0.40383 / 2, 1e-5);
+}
+
 TEST(Statistics, BinsCoverEveryGame) {
   const std::vector<Bin> bins = histogram({0, 1, 2, 0, 4, 8, 0}, 2);
   ASSERT_EQ(bins.size(), 2);

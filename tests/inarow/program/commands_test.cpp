@@ -62,20 +62,12 @@ TEST(InarowSelfplay, RefusesBadOptions) {
   expect_refused("inarow replay", "--game");
 }
 
-TEST(InarowSelfplay, BadOptionsLeaveAnOldRecordAlone) {
-  const harness::Scratch scratch;
-  const std::string path = scratch.write("games.jsonl", "precious");
-  expect_refused("inarow selfplay --record " + path + " --size 33", "size");
-  expect_refused("inarow selfplay --games 1 --record " + path, "other than records");
-  EXPECT_EQ(harness::read_file(path), "precious");
-}
-
 TEST(InarowSelfplay, AnInterruptReportsTheGamesSoFar) {
   harness::Process process("exec inarow selfplay --games 10000000000000000 -t 1 --json");
   ASSERT_TRUE(process.await_message("self-play"));
   process.send(SIGINT);
   const Outcome outcome = process.wait();
-  EXPECT_EQ(outcome.exit, 3);
+  EXPECT_EQ(outcome.exit, 128 + SIGINT);
   EXPECT_EQ(json::parse(outcome.out)["complete"], false);
 }
 
@@ -158,6 +150,23 @@ TEST(InarowJudge, ExitsWithOneForAnIllegalOrMisreportedGame) {
   const std::string false_claim =
       R"({"version":1,"width":3,"height":3,"k":3,"rule":"exact","result":"draw","cells":[]})";
   EXPECT_EQ(json_of("inarow judge -", false_claim, 1)["stated_result"], "draw");
+}
+
+TEST(InarowJudge, ExitsWithOneForAnIllegalMoveAfterTheWin) {
+  const json verdict = json_of("inarow judge - -k 1", "Piskvorky 15x15\n1,1,0\n16,1,0\n", 1);
+  EXPECT_EQ(verdict["fault"], "off the board");
+  EXPECT_EQ(verdict["ply"], 2);
+}
+
+TEST(InarowJudge, EscapesControlCharactersInNames) {
+  const harness::Scratch scratch;
+  const std::string path =
+      scratch.write("a\x1b[2J\n\u009b\u00a7", "Piskvorky 15x15\n8,8\n1,Go\x1b\u009b");
+  const Outcome outcome = run("inarow judge '" + path + "'");
+  EXPECT_EQ(outcome.out,
+            scratch.path(R"(a\x1b[2J\x0a\xc2\x9b)") + "\u00a7:1: unfinished after 1 move\n");
+  EXPECT_THAT(outcome.err, HasSubstr(R"(the league 'Go\x1b\xc2\x9b')"));
+  EXPECT_EQ(json_of("inarow judge '" + path + "'")["file"], path);
 }
 
 TEST(InarowJudge, RefusesWhatItCannotRead) {

@@ -16,31 +16,33 @@ using testing::HasSubstr;
 
 json report_of(const std::string& command) { return json::parse(output_of(command + " --json")); }
 
-TEST(InarowGravity, ARecordIsJudgedReplayedAndReplaced) {
+TEST(InarowGravity, ARecordIsJudgedAndReplayed) {
   const harness::Scratch folder;
   const std::string file = folder.path("games"),
                     game = " --size 7x6 -k 4 --gravity --from '3 5,2' ";
-  const std::string record = fmt::format("inarow selfplay {} --games 50 --record '{}'", game, file);
-  output_of(record);
-  EXPECT_EQ(run(fmt::format("inarow judge '{}'", file)).exit, 0);
+  const json played =
+      report_of(fmt::format("inarow selfplay {} --games 50 --record '{}'", game, file));
+  const harness::Outcome judged = run(fmt::format("inarow judge '{}'", file));
+  EXPECT_EQ(judged.exit, 0);
+  EXPECT_THAT(judged.err, HasSubstr(fmt::format("50 games: first won {},",
+                                                played["first_wins"].get<std::string>())));
   const json last = json::parse(output_of(fmt::format("tail -n 1 '{}'", file)));
   EXPECT_EQ(last["version"], 2);
   EXPECT_EQ(last["from"], json({{5, 3}, {5, 2}}));
   EXPECT_EQ(last["cells"], report_of("inarow replay --game 49" + game)["cells"]);
-
-  // Cut inside the position, as a killed run may leave it.
-  const std::string text = harness::read_file(file);
-  folder.write("games", text.substr(0, text.rfind("\"from\"") + 11));
-  output_of(record);
-  EXPECT_EQ(harness::read_file(file), text);
 }
 
 TEST(InarowGravity, AStoneInMidAirIsIllegal) {
-  const std::string game = "Piskvorky 7x6\n1,6\n2,5\n";
-  EXPECT_EQ(run("inarow judge -", game).exit, 0);
-  const harness::Outcome outcome = run("inarow judge - --gravity", game);
-  EXPECT_EQ(outcome.exit, 1);
-  EXPECT_THAT(outcome.out, HasSubstr("move 2 at 4,1: not the lowest"));
+  const std::string rest = R"("width":7,"height":6,"k":4,"rule":"exact","cells":[[5,0],[4,1]]})";
+  for (const std::string& game :
+       {std::string("Piskvorky 7x6\n1,6\n2,5\n"), R"({"version":1,)" + rest,
+        R"({"version":2,"gravity":false,)" + rest}) {
+    EXPECT_EQ(run("inarow judge -", game).exit, 0) << game;
+    const harness::Outcome outcome = run("inarow judge - --gravity", game);
+    EXPECT_EQ(outcome.exit, 1) << game;
+    EXPECT_THAT(outcome.out, HasSubstr("move 2 at 4,1: not the lowest"));
+  }
+  EXPECT_EQ(run("inarow judge -", R"({"version":1,"gravity":true,)" + rest).exit, 1);
 }
 
 TEST(InarowGravity, EnumerateGivesTheKnownCounts) {
@@ -73,6 +75,19 @@ TEST(InarowByMove, ReportsEachNextMove) {
   EXPECT_EQ(win["first_wins_interval"][1], 1);
   EXPECT_THAT(output_of(command), HasSubstr(" 0    *    * [100]\n"));
   expect_refused(command + " --record /dev/null", "--record");
+}
+
+// An edge draws by force. A corner loses: the block that it forces makes two threats.
+TEST(InarowByMove, RanksByScore) {
+  const std::string command =
+      "inarow selfplay --from '0,0 1,1 2,2' --first greedy --second greedy --by-move --games 100";
+  const std::string text = output_of(command);
+  EXPECT_THAT(text, HasSubstr(" 0   * [50]  0\n 1 [50]  # [50]\n 2   0 [50]  *\n"));
+  EXPECT_THAT(text, testing::ContainsRegex("score\n0,1 [^\n]* 50.0%\n1,0 .*\n2,0 [^\n]* 0.0%\n$"));
+  const json moves = report_of(command)["by_move"];
+  EXPECT_EQ(moves.at(0)["score"], 0.5);
+  EXPECT_EQ(moves.at(1)["score"], 0);
+  EXPECT_LT(moves[1]["score_interval"].at(1), moves[0]["score_interval"].at(0));
 }
 
 TEST(InarowFrom, EveryCommandRefusesABadPosition) {

@@ -34,12 +34,56 @@ TEST(Grid, ReadsAlikeHoweverItWasSaved) {
            "\n\n  # . .  \n\n\t.\t.\tQ\n .\xc2\xa0# #\n\n",
            "# A puzzle\n#\n## X = blocked\n#..\n// more\n..Q ; note\n.## # note\n$ a\n% b\n",
            "#\xe2\x99\x9b\nX..\n..Q\n. # # # two blocks\n",
+           "X;;\n;;Q\n;X;X\n",
+           "#,,\n,,Q\n,#,#\n",
+           "X\t\t\n\t\tQ\n\tX\tX\n",
+           "\tX..\n\t..Q\n\t.XX\n",
+           "X\t.\t.\t\n\t\n.\t.\tQ\t; note\n.\tX\tX\n",
+           "\"X\",\"\",\"\"\n\"\",\"\",\"Q\"\n\"\",\"X\",\"X\"\n",
+           "X, ., .,\n., ., Q,\n., X, X,\n",
+           "My puzzle,,,,\n,,,,\n,X,.,.,\n,.,.,Q,\n,.,X,X,\n",
+           "sep=;\nDamenproblem;;\nX;;\n;;Q\n;X;X\n",
+           "X00\n001\n0XX\n",
+           "0,1,2,3\nX,0,0\n0,0,1\n0,X,X\n",
+           "# _ _\n_ _ Q\n_ # #\n",
+           "X--\n--♛\n-XX\n",
+           "+-+-+-+\n|X| | |\n|-+-+-|\n| | |Q|\n| |X|X|\n-------\n",
+           "Puzzle 1\n--------\n# ----\n;;;\nX..\n..Q # 1\n.XX;\n",
+           "Box 10\n------\nX__\n__Q\n_XX\n",
+           "N = 3\nX..\n..Q\n.XX\n",
+           "三皇后\nX..\n..Q\n.XX\n",
        }) {
     SCOPED_TRACE(text);
     const Puzzle puzzle = read(text, 3);
     EXPECT_THAT(puzzle.queens, ElementsAre(Square{1, 2}));
     EXPECT_THAT(puzzle.blocked, ElementsAre(Square{0, 0}, Square{2, 1}, Square{2, 2}));
   }
+}
+
+TEST(Grid, CountsEmptyCellsAsFreeSquares) {
+  for (const char* text :
+       {"Q;;;\n;;;\n;;;\n;;;\n", "Q,,,\r\n,,,\r\n,,,\r\n,,,", "Q\t\t\t\n\t\t\t\n\t\t\t\n\t\t\t\n",
+        "Q;;;\n;;;\n;;;\n;;;.\n", "1000\n0000\n0000\n0000", "Q___\n____\n____\n____",
+        "1.0e+00 0.0e+00 0. 0\n0 0 0 0\n0 0 0 0\n0 0 0 0.0"})
+    EXPECT_EQ(read(text).board(), Board(4).place(0, 0)) << text;
+  EXPECT_EQ(read(";;\n;;\n;;").board(), Board(3));
+  EXPECT_EQ(read("Q ; one square").board(), Board(1).place(0, 0));
+}
+
+TEST(Grid, NamesWhatIsAmbiguous) {
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"Q;;;", "ends after 1 of its 4 rows"},
+           {"Q;o;.;.\n;o;;", "line 1: 'o' is no square"},
+           {"Title;;\n;;\nQ;;\n;;\n;;", "every empty cell counts as a square"},
+           {"Q,.,\n.,.,\n,,", "size 2, or 3 if its empty cells are squares"},
+           {"1 1 1\n1 0 1\n1 1 1", "blocked or allowed squares"},
+           {"Q 0 0\n0 0 1\n0 0 0", "blocked or allowed squares"},
+           {",0,1,2\n0,Q,,\n1,,,\n2,,,", "the numbers of rows and columns"},
+           {"ooo\n..Q\n...", "line 1 was taken for a title, since 'o' is no square"},
+           {"Q; o; o\n; o; o\n; ; o", "line 1: these semicolons"},
+           {"ooQ\nooo\nooo", "line 1: 'o' is no square"},
+       })
+    EXPECT_THAT(refusal(text), HasSubstr(cause)) << text;
 }
 
 TEST(Grid, TakesHashesAloneAsSquares) {
@@ -59,9 +103,9 @@ TEST(Grid, NamesTheLineOfAFault) {
   EXPECT_THAT(refusal("...\r\n\r\n..\r\n...\r\n"), HasSubstr("file, line 3: this row has 2"));
   EXPECT_THAT(refusal("..\n..\n..\n"), HasSubstr("line 3: one row too many"));
   EXPECT_THAT(refusal("...\n...\n\n"), HasSubstr("line 2: the board ends after 2 of its 3"));
-  EXPECT_THAT(refusal("..\n.\xe2\x99\x9b\n"), HasSubstr("line 2: '\xe2\x99\x9b' is no square"));
+  EXPECT_THAT(refusal("..\n.♜\n"), HasSubstr("line 2: '♜' is no square"));
   EXPECT_THAT(refusal("\n..\n..\n", 3), HasSubstr("line 2: this row has 2 squares, but N is 3"));
-  EXPECT_THAT(refusal("#o.\n...\n...\n"), HasSubstr("ends after 2"));
+  EXPECT_THAT(refusal("#o.\n...\n...\n"), HasSubstr("line 3: the board ends after 2"));
 }
 
 TEST(BoardFile, RefusesWhatIsNoBoard) {

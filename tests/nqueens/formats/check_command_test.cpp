@@ -48,6 +48,8 @@ TEST(Check, NotesWhatItSkippedOrChose) {
 }
 
 TEST(Check, RefusesOtherForms) {
+  expect_refused(R"(printf 'Answer: 1\nat(1,3) at(2,1) at(3,4) at(4,2)\n' | nqueens check -)",
+                 "the forms are");
   expect_refused("echo '3Q4/1Q6/6Q1/2Q5/5Q2/7Q/4Q3/Q7 w - - 0 1' | nqueens check -",
                  "the forms are");
   expect_refused("printf '%s\\n' .X.. ...X X... ..X. | nqueens check -", "X is a blocked square");
@@ -60,6 +62,7 @@ TEST(Check, HoldsPlacementsToABoard) {
       "nqueens check - --board " + scratch.write("board", "....\n...Q\n....\n....");
   EXPECT_EQ(run(command, "1 3 0 2").exit, 0);
   EXPECT_EQ(run(command, "2 0 3 1").exit, 1);
+  EXPECT_THAT(run(command, "2 0 3 1").out, HasSubstr("a queen must stand on 1,3"));
   EXPECT_THAT(run(command + " --block 3,2 --json", "1 3 0 2").out,
               HasSubstr(R"("queens":[[3,2]])"));
   EXPECT_EQ(run("nqueens solve 100 | nqueens check - --place 0,1 --block 0,0").exit, 0);
@@ -68,6 +71,12 @@ TEST(Check, HoldsPlacementsToABoard) {
 
 TEST(BoardOption, TakesAFileWithOnlyNAsAnOpenBoard) {
   EXPECT_EQ(run("nqueens count --board -", "language ESSENCE' 1.0\nletting n be 6\n").out, "4\n");
+}
+
+TEST(BoardOption, TakesASpreadsheetWithEmptyCells) {
+  EXPECT_EQ(run("nqueens count --board -", "Q;;;\n;;;\n;;;\n;;;\n").out, "0\n");
+  EXPECT_EQ(run("nqueens list --board - --format columns", ";Q;;\n;;;\n;;;\n;;;\n").out,
+            "1 3 0 2\n");
 }
 
 TEST(Diagonals, ApplyInPlaceOfNumdiags) {

@@ -1,8 +1,12 @@
 #include "nqueens/operations/audit.hpp"
 
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "ledger_fixture.hpp"
+#include "nqueens/ledgers.hpp"
 
 namespace nqueens::ledger {
 namespace {
@@ -50,7 +54,7 @@ TEST_F(Audit, KnowsEveryConflictHoweverMany) {
   EXPECT_EQ(late.exit, 1);
   EXPECT_THAT(late.out, testing::ContainsRegex("DIFFERS\nFAILED: 1 differing"));
   EXPECT_THAT(late.err, HasSubstr("30 more conflicts"));
-  const Outcome sound = run("nqueens audit q --unit 50");
+  const Outcome sound = run("rm audit-*; nqueens audit q --unit 50");
   EXPECT_EQ(sound.exit, 1);
   EXPECT_THAT(sound.out, HasSubstr("ok\nFAILED: the ledger holds conflicts"));
   EXPECT_THAT(run("nqueens audit q --sample all").out, HasSubstr("FAILED: 50 differing"));
@@ -157,6 +161,7 @@ TEST_F(Audit, PartsFillATimeLimitAndPass) {
   const Outcome outcome = run("nqueens audit q --method parts --time-limit 2 --json");
   EXPECT_EQ(outcome.exit, 0);
   EXPECT_THAT(outcome.out, HasSubstr(R"("complete":true,"passed":true)"));
+  EXPECT_GE(nlohmann::json::parse(outcome.out)["seconds"], 1.9);
   EXPECT_EQ(run("nqueens audit q --method parts --time-limit 0.2 --sample 9999999").exit, 3);
 }
 
@@ -169,6 +174,100 @@ TEST_F(Audit, APartThatDiffersSpeaksAgainstTheCount) {
   EXPECT_EQ(records_in("a"), 0U);
   EXPECT_EQ(run("nqueens audit q --ledger a").exit, 1);
   EXPECT_EQ(run("nqueens status q a").exit, 1);
+}
+
+TEST_F(Audit, AFailureIsMetByEveryCommandUntilItIsRepaired) {
+  forge("q", eight_queens(), {8, 18, 30, 36});
+  run("mkdir d; mv q d; cp d/q d/copy; ln -s d/q link");
+  const std::string before = content("d/q");
+  expect("nqueens audit d/q --unit 1 > /dev/null", 1, "", "the results go to");
+  EXPECT_EQ(content("d/q"), before);
+  for (const std::string command : {"merge d/q", "merge d/copy", "merge link", "merge d/q -o all",
+                                    "count --ledger d/q", "count 8 --ledger d/q --shard 0/2"})
+    expect("nqueens " + command, 1, "", "/d/audit-4c950646-");
+  for (const std::string command : {"status d/q", "audit d/q --unit 0"})
+    EXPECT_EQ(run("nqueens " + command).exit, 1) << command;
+  EXPECT_THROW(merge({folder.path("d/q")}), Mismatch);
+  EXPECT_THROW(count(Board(8), {.ledger = folder.path("d/q")}), Mismatch);
+  EXPECT_NE(status({folder.path("d/q")}).value_or(Status()).objection, "");
+
+  expect("sed -i 4,5d d/q; nqueens merge d/q", 3, "", "2 of 4 units");
+  expect("nqueens count --ledger d/q", 0, "92\n");
+  EXPECT_EQ(records_in("d/q"), 4U);
+  EXPECT_THAT(run("nqueens status d/q").out, HasSubstr("has confirmed 2 units"));
+}
+
+TEST_F(Audit, ItsFilesAddUpAndServeOnlyTheirOwnProblem) {
+  run("nqueens count 12 --ledger q.ledger; nqueens count 11 --ledger other");
+  for (const std::string unit : {"5", "5", "6"})
+    expect("nqueens audit q.ledger --unit " + unit + " | grep -c ok", 0, "1\n");
+  for (const std::string files : {"q.ledger", "*.ledger", "- < q.ledger"}) {
+    const auto report = nlohmann::json::parse(run("nqueens status --json " + files).out);
+    EXPECT_EQ(report["units_confirmed"], 2) << files;
+    EXPECT_EQ(report["ledgers"].size(), 4U) << files;
+  }
+  EXPECT_THAT(run("nqueens status other").out, Not(HasSubstr("audit-")));
+  run("nqueens merge q.ledger -o all; for file in audit-*; do : > $file; done");
+  EXPECT_THAT(run("nqueens status all").out, HasSubstr("has confirmed 2 units"));
+}
+
+TEST_F(Audit, AFailureDuringACountCostsItItsResult) {
+  Problem problem = problem_of(job_for(Board(12), {.solver = "bitmask"}));
+  const Job job = job_for(problem, "q", {});
+  forge("q", problem, {job.plan->count(0, {}) + 2, job.plan->count(1, {}) - 2});
+  const auto meddle = [this](const Progress& now) {
+    if (now.units_done == 30) run("nqueens audit q --unit 0");
+  };
+  const CountReport report = count_here(Board(12), "q", {.options = {.on_progress = meddle}});
+  EXPECT_EQ(report.total.sum, 14200U);
+  EXPECT_EQ(report.outcome, nqueens::Outcome::kFailed);
+  EXPECT_EQ(records_in("q"), 55U);
+}
+
+TEST_F(Audit, OfAReadOnlyFolderKeepsItsResultsInTheWorkingOne) {
+  const std::string as_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override " : "";
+  forge("q", eight_queens(), {8, 18, 30, 36});
+  if (run("mkdir d; cp q d; chmod a-w d; " + as_user + "test ! -w d").exit != 0)
+    GTEST_SKIP() << "no folder is read-only for this user";
+  expect("cd d; " + as_user + "nqueens audit -q q --unit 1 > /dev/null", 1, "", "will not be kept");
+  EXPECT_EQ(run(as_user + "nqueens audit d/q --unit 1").exit, 1);
+  expect("chmod u+w d; ls d; nqueens merge d/q", 1, "q\n", "but 16 in 'audit-");
+}
+
+TEST_F(Audit, ThatWasStoppedSaysHowToResume) {
+  forge("q", problem_of(job_for(Board(30), {.solver = "bitmask"})), {1});
+  expect("nqueens audit q --time-limit 0.2 > /dev/null", 3, "", "add --ledger 'audit-");
+  expect("nqueens audit q --time-limit 0.2 --ledger audit-* > /dev/null", 3, "", "same command");
+}
+
+TEST_F(Audit, ThatIsFinishedNamesWhatDidTheWork) {
+  run("nqueens count 12 --ledger q");
+  for (const std::string method : {"plain", "replay", "parts"}) {
+    const std::string audit =
+        fmt::format("nqueens audit q --json --method {0} --ledger {0}", method);
+    const auto first = nlohmann::json::parse(run(audit + " -t 2").out);
+    const Outcome again = run(audit + " -t 1 --isa scalar");
+    EXPECT_EQ(nlohmann::json::parse(again.out)["isa"], first["isa"]);
+    EXPECT_EQ(nlohmann::json::parse(again.out)["threads"], 2);
+    EXPECT_THAT(again.err, HasSubstr("none is checked again"));
+  }
+}
+
+TEST_F(Audit, AnEmptyUnitHasNoPartsToCheck) {
+  run("nqueens count 12 --plan 2 --ledger q");
+  ASSERT_EQ(open("q").find(33)->subtotal, 0U);
+  for (int round = 0; round < 2; ++round)
+    expect("nqueens audit q --method parts --unit 33 --sample 50 --ledger a | grep -v empty", 0,
+           "passed: 0 units differing in 0 parts, which hold 0 solutions\n",
+           "50 parts held no solution");
+  EXPECT_THAT(run("nqueens status q a --json").out, HasSubstr(R"("parts_audited":0)"));
+}
+
+TEST_F(Audit, QuietPrintsOnlyWhatDiffersAndTheVerdict) {
+  forge("q", eight_queens(), {8, 18, 30, 36});
+  EXPECT_THAT(run("nqueens audit -q q --method parts").out, testing::StartsWith("passed:"));
+  expect("nqueens audit -q q --unit 0 --unit 1", 1,
+         "unit 1\t16\tDIFFERS\nFAILED: 1 differing in 2 of 4 units; 50% covered\n");
 }
 
 TEST_F(Audit, RefusesBadInput) {

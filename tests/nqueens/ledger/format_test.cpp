@@ -1,3 +1,5 @@
+#include <cmath>
+#include <random>
 #include <sstream>
 
 #include "ledger_fixture.hpp"
@@ -27,6 +29,23 @@ TEST(Format, IsAsDocumented) {
   EXPECT_EQ(
       Checksums(eight_queens()).sign(record_text({.subtotal = 32, .unit = 2, .seconds = 0.5})),
       "unit 2 32 0.500000 f1da569a\n");
+  EXPECT_EQ(record_text({.subtotal = 32, .unit = 2, .seconds = 0.5}, 4815162342),
+            "unit 2 32 0.500000000000004815162342");
+}
+
+// A reader that knows of no ids takes the whole field for the seconds, and may write it anew.
+TEST(Format, AnIdNeverChangesTheSeconds) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 10'000; ++trial) {
+    const Record record{.seconds = std::pow(10, std::uniform_real_distribution(-7., 7.)(random))};
+    const RunId id = trial % 2 == 0 ? kLargestRunId : 1 + random() % kLargestRunId;
+    const std::string text = record_text(record, id);
+    const SignedRecord read = parse_record(text).value_or(SignedRecord());
+    ASSERT_EQ(read.run, id) << text;
+    ASSERT_EQ(record_text(read, id), text);
+    const auto whole_field = static_cast<float>(std::stod(text.substr(text.rfind(' '))));
+    ASSERT_EQ(fmt::format("unit 0 0 {:.6f}", whole_field), record_text(record));
+  }
 }
 
 TEST(Format, KeepsABoardsConstraints) {
@@ -55,6 +74,7 @@ TEST(Format, RejectsMalformedLinesEvenWithASoundChecksum) {
 TEST(Reading, TakesAFileAsEditorsLeaveIt) {
   const std::string clean = sample();
   const Tally expected = parse(clean).tally();
+  ASSERT_EQ(expected.units_done, 29U);
   for (const std::string& text :
        {replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\xef\xbb\xbf" + clean,
         replaced(clean, "\n", " \n\n  "), replaced(clean, " ", " \t"), clean + clean,
@@ -76,6 +96,7 @@ TEST(Reading, NoFlippedBitChangesASubtotal) {
       text[at] = static_cast<char>(text[at] ^ (1 << bit));
       const Ledger ledger = parse(text);
       EXPECT_TRUE(ledger.conflicts().empty());
+      ASSERT_GE(ledger.entries().size(), 27U) << at;  // a lost line end costs two of the 29
       for (const Entry& entry : ledger.entries())
         ASSERT_EQ(entry.subtotal, truth.find(entry.unit)->subtotal) << at;
     }
@@ -104,12 +125,13 @@ TEST(Reading, GoesOnAfterAStretchOfZeros) {
   EXPECT_EQ(ledger.sources()[0].damaged, 1U);
 }
 
-// Every later release must finish and pass these files, which releases 1.0 and 1.1 wrote.
+// Every later release must finish and pass these files, which releases 1.0 to 1.2 wrote.
 TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
   const auto check = [this](const std::string& name, const std::string& board, Count total) {
     folder.write(name, read_file(harness::fixture("nqueens/ledger/samples/" + name)));
     EXPECT_GT(records_in(name), 0U);
     expect(fmt::format("nqueens count {} --ledger {}", board, name), 0, to_string(total) + "\n");
+    EXPECT_EQ(records_in(name), open(name).problem().units) << name << " lost work";
     EXPECT_EQ(run("nqueens audit --sample all " + name).exit, 0);
   };
   check("v1.ledger", "12", 14200);
@@ -123,6 +145,7 @@ TEST_F(LedgerTest, TheSamplesOfVersion1StillServe) {
   check("v1-tightest.ledger", "10 --block 0,3", 631);
   check("v1-vector.ledger", "8", 92);
   check("v1-first-row.ledger", "8", 92);
+  check("v1-signed.ledger", "8", 92);
 }
 
 TEST_F(LedgerTest, TheSampleOfAnAuditKeepsItsEvidence) {

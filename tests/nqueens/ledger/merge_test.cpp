@@ -144,6 +144,8 @@ TEST_F(Merge, NoCommandPrintsATotalThatCannotBe) {
   forge_whole("q", board, {93});
   expect("nqueens merge q", 1, "", "cannot have more than 92");
   expect("nqueens count 8 --block 0,0 --ledger q", 1, "", "cannot have more than 92");
+  expect("nqueens audit q --method parts > /dev/null", 1, "", "cannot have more than 92");
+  EXPECT_THAT(run("nqueens status q").out, HasSubstr("REJECTED: the total for N = 8 is 93"));
   forge("part", eight_queens(), {93});
   expect("nqueens merge part", 1, "", "the sum so far");
 }
@@ -157,7 +159,8 @@ TEST_F(Merge, EveryReaderHoldsTheHeaderToTheRealPlan) {
       {{Board(12), "split", 9, 1}, "needs plan 9"}};
   for (const auto& [problem, cause] : cases) {
     forge("q", problem, std::vector<Count>(problem.units));
-    for (const std::string reader : {"merge q", "merge q -o all", "audit q", "count 12 --ledger q"})
+    for (const std::string reader :
+         {"merge q", "merge q -o all", "audit q", "status q", "count 12 --ledger q"})
       expect_refused("nqueens " + reader, cause);
   }
   forge("q", {Board(40), "bitmask", 1, 1}, {0});
@@ -177,7 +180,7 @@ TEST_F(Merge, RefusesWhatDoesNotBelong) {
   expect_refused("nqueens merge eight twelve", "N = 12, not N = 8");
   expect_refused("nqueens merge eight -o twelve", "another problem");
   expect_refused("nqueens merge missing", "cannot read 'missing'");
-  expect_refused("nqueens merge .", "cannot read '.'");
+  expect_refused("nqueens merge .", "holds no ledger");
   expect_refused("nqueens merge /dev/null", "empty");
   expect_refused("nqueens merge /dev/zero", "not a ledger");
   expect_refused("nqueens merge", "LEDGER");

@@ -59,6 +59,7 @@ TEST_F(Mpi, CountsARangeOnAnyNumberOfRanks) {
 
 TEST_F(Mpi, FinishesTheLedgerOfAPlainCount) {
   run("nqueens count 15 --solver split --block 0,0 --ledger q --shard 0/9");
+  ASSERT_GT(records_in("q"), 0U);
   const Outcome outcome = run(job(4, "15 --block 0,0 --ledger q -t 2 --json"));
   EXPECT_THAT(outcome.out, HasSubstr(R"("count":"2209668")")) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr(R"("threads":8)"));
@@ -79,6 +80,15 @@ TEST_F(Mpi, AJobResumesAfterARankIsKilledOrInterrupted) {
   EXPECT_EQ(open("q").sources()[0].damaged, 0U);
   EXPECT_EQ(records_in("q"), open("q").tally().units_done);
   EXPECT_EQ(run("nqueens audit q").exit, 0);
+}
+
+TEST_F(Mpi, RankZeroDiesOfAnInterruptOnceTheWorkIsSaved) {
+  harness::Process process(here(job(2, "19 --solver bitmask -t 1 --ledger q --json")));
+  ASSERT_TRUE(await_records("q", 0));
+  signal_rank(0, SIGINT);
+  const Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.exit, 128 + SIGINT) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr(fmt::format(R"("units_done":{},)", records_in("q"))));
 }
 
 TEST_F(Mpi, TheTimeLimitStopsEveryRankInsideAUnit) {

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger_fixture.hpp"
+#include "nqueens/operations/evidence.hpp"
 
 namespace nqueens::ledger {
 namespace {
@@ -15,6 +16,11 @@ class Status : public LedgerTest {
   }
 
   int confirmed(const std::string& files) const { return status(files)["units_confirmed"]; }
+
+  // Its lines in another order, below the header.
+  void reorder(const std::string& name, const std::string& filter, const std::string& copy) const {
+    run(fmt::format("(head -n 2 {0}; tail -n +3 {0} | {1}) > {2}", name, filter, copy));
+  }
 
   // Of 55 units.
   void count(const std::string& name, const std::string& options = "") const {
@@ -62,6 +68,7 @@ TEST_F(Status, AnEmptyShardIsDone) {
   const json row = status("a")["ledgers"][0];
   EXPECT_EQ(row["shard"], "1/999");
   EXPECT_EQ(row["share_units"], 0);
+  EXPECT_THAT(run("nqueens status a").out, testing::ContainsRegex("0 of 0 +100.0% +done "));
 }
 
 TEST_F(Status, SeesWhetherALedgerIsBeingWritten) {
@@ -138,6 +145,78 @@ TEST_F(Status, ACopyUnderAnotherRunsLineConfirmsNothing) {
       "all");
   for (const std::string files : {"sorted a b", "a b pasted", "all"})
     EXPECT_EQ(confirmed(files), 0) << files;
+}
+
+TEST_F(Status, EvidenceIsTheSameWhereverItsLinesAreMoved) {
+  count("q");
+  run("nqueens audit q --method replay --sample 9 --ledger a; nqueens audit q --unit 3 --ledger p;"
+      "nqueens merge q a p -o all");
+  const json truth = status("q a p");
+  ASSERT_EQ(truth["confirmed_by"][1]["units"], 9);
+  run("grep ^unit q >> a; grep ^unit a >> p");
+  reorder("all", "sort", "sorted");
+  reorder("all", "tac", "reversed");
+  run("nqueens merge sorted reversed -o again");
+  EXPECT_EQ(run("grep -c ^run again").out, "4\n");
+  for (const std::string files :
+       {"q a p", "p a q", "sorted", "reversed", "all sorted", "sorted all reversed", "again"}) {
+    const json report = status(files);
+    for (const char* key : {"units_confirmed", "confirmed_by", "runs", "core_seconds"})
+      EXPECT_EQ(report[key], truth[key]) << files << ": " << key;
+  }
+}
+
+TEST_F(Status, AmongUnsignedRecordsTheSameTextIsOneRecord) {
+  run(fmt::format("cp '{0}/v1-split2-even.ledger' q; cp '{0}/v1-audit.ledger' a",
+                  harness::fixture("nqueens/ledger/samples")));
+  run("nqueens count --ledger q; nqueens merge q a -o all; grep ^unit q >> a");
+  reorder("all", "sort", "sorted");
+  for (const std::string files : {"q a", "a q", "all", "sorted", "all sorted", "sorted a all q"})
+    EXPECT_EQ(confirmed(files), 3) << files;
+}
+
+TEST_F(Status, AMergeIsNeverCreditedWithARecord) {
+  const Checksums checksums(eight_queens());
+  forge("q", eight_queens(), {8});
+  folder.write("q", content("q") + checksums.sign("run id=ecdbb9c37f1e8b91 method=merge") +
+                        checksums.sign(record_text({.subtotal = 8, .seconds = 1})));
+  const json report = status("q");
+  EXPECT_EQ(report["units_confirmed"], 1);
+  EXPECT_EQ(report["confirmed_by"][0]["method"], "count");
+  EXPECT_EQ(report["runs"], 0);
+}
+
+TEST_F(Status, RunsThatTookTheSameTimeAreStillTwo) {
+  const Checksums checksums(eight_queens());
+  const auto write = [&](const std::string& name, const std::string& line, RunId id) {
+    folder.write(name, header(eight_queens()) + checksums.sign(line) +
+                           checksums.sign(record_text({.subtotal = 8, .seconds = 2e-6}, id)));
+  };
+  write("old", "run id=ecdbb9c37f1e8b91", 0);
+  write("one", "run id=" + id_text(1), 1);
+  write("two", "run id=" + id_text(2), 2);
+  write("stripped", "run id=" + id_text(1), 0);  // as a tool that rounds the seconds leaves it
+  for (const std::string files : {"old one", "one old", "one two", "two one"})
+    EXPECT_EQ(confirmed(files), 1) << files;
+  for (const std::string files : {"one stripped", "stripped one", "old stripped"})
+    EXPECT_EQ(confirmed(files), 0) << files;
+}
+
+// Holding each record against every other of its unit would take hours here.
+TEST(Evidence, GrowsWithTheRecordsHoweverManyRunsShareAUnit) {
+  constexpr RunId kRuns = 50'000;
+  Ledger ledger;
+  for (RunId id = 1; id <= 2 * kRuns; ++id) {
+    ledger.adopt(eight_queens(), "q");
+    ledger.add({.subtotal = 8, .seconds = 1}, 1 + id % kRuns);
+  }
+  EXPECT_EQ(evidence_in(ledger).confirmed.core_seconds, kRuns - 1);
+}
+
+TEST_F(Status, ARepeatedLineDoesNotAdvanceAnAudit) {
+  count("q");
+  run("nqueens audit q --method parts --sample 4 --ledger a; head -n 5 a > b; cat b b > twice");
+  EXPECT_EQ(status("twice")["ledgers"][0]["units_done"], 2);
 }
 
 TEST_F(Status, NamesTheMissingShardsOfAnAudit) {

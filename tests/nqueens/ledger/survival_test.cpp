@@ -15,14 +15,14 @@ constexpr const char* kShortCount = "nqueens count 12 --solver bitmask --ledger 
 
 TEST_F(Survival, AStopKeepsEveryFinishedUnit) {
   std::size_t records = 0;
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGHUP, SIGTERM}) {
     harness::Process process(here(kLongCount + std::string(" --json")));
     ASSERT_TRUE(await_records("q", records));
     process.send(signal);
     const Outcome outcome = process.wait();
     records = records_in("q");
     const Tally tally = open("q").tally();
-    EXPECT_EQ(outcome.exit, 3);
+    EXPECT_EQ(outcome.exit, signal == SIGTERM ? 3 : 128 + signal);
     EXPECT_EQ(tally.units_done, records);  // none was done twice
     EXPECT_THAT(outcome.out,
                 HasSubstr(fmt::format(R"("partial_count":"{}")", to_string(tally.sum))));
@@ -134,7 +134,9 @@ TEST_F(Survival, AFullDiskIsAClearErrorAndTheLedgerResumes) {
 }
 
 TEST_F(Survival, AFullDiskEndsTheWorkAtOnce) {
-  expect_refused("ulimit -f 1; nqueens count 19 --solver bitmask --ledger q -q", "make room");
+  expect_refused(
+      "ulimit -f 1; timeout -s KILL 30 nqueens count 18 --solver bitmask -t 1 --ledger q -q",
+      "make room");
 }
 
 TEST_F(Survival, EverySolverResumesOnOtherThreadsAndIsas) {
@@ -146,6 +148,7 @@ TEST_F(Survival, EverySolverResumesOnOtherThreadsAndIsas) {
                       solver.name, solver.plan_version));
       expect(count + " -t 3", 0, harness::output_of("nqueens count --solver reference " + board),
              fmt::format("({},", solver.name));
+      EXPECT_EQ(records_in("q"), open("q").problem().units);  // none was counted again
       EXPECT_EQ(open("q").problem().plan_version, solver.plan_version);
       for (const std::string method : {"plain", "replay", "parts"})
         EXPECT_EQ(run("nqueens audit q --sample all --method " + method).exit, 0)
@@ -161,6 +164,18 @@ TEST_F(Survival, AFinishedLedgerAnswersWithoutChanging) {
   expect(kShortCount, 0, "14200\n");
   expect(kShortCount + std::string(" --unique"), 0, "1787\n");
   EXPECT_EQ(content("q"), finished);
+}
+
+TEST_F(Survival, AFinishedLedgerNamesWhatCountedIt) {
+  const Checksums checksums(eight_queens());
+  forge("bare", eight_queens(), {8, 16, 32, 36});
+  const std::string records = content("bare").substr(header(eight_queens()).size());
+  folder.write("q", header(eight_queens()) + checksums.sign("run isa=neon threads=7") + records);
+  expect("nqueens count --ledger q -t 3", 0, "92\n", "from the ledger (bitmask, counted earlier)");
+  EXPECT_THAT(run("nqueens count --ledger q --isa scalar -t 3 --json").out,
+              HasSubstr(R"("isa":"neon","threads":7)"));
+  EXPECT_THAT(run("nqueens count --ledger bare --json").out,
+              HasSubstr(R"("isa":null,"threads":null)"));
 }
 
 TEST_F(Survival, ALedgerGivesItsOwnProblem) {

@@ -28,6 +28,7 @@ std::unique_ptr<Plan> slips_at_eight(const Board& board, const support::Isa& isa
 std::vector<std::string> faults_of(MakePlan make_plan) {
   const std::array table = {solver_of("faulty", make_plan)};
   const VerifyReport report = verify({.max_size = 9, .solvers = table});
+  EXPECT_THAT(report.checks, testing::Contains(Field(&CheckResult::solver, "faulty")));
   std::vector<std::string> faults;
   for (const CheckResult& check : report.checks)
     if (check.fault)
@@ -55,6 +56,7 @@ TEST(Verify, FindsASolverThatIgnoresConstraints) {
 TEST(Verify, AStopIsNoFault) {
   const std::array table = {solver_of("sound", make_bitmask_plan)};
   const std::size_t planned = verify({.max_size = 8, .solvers = table}).planned;
+  ASSERT_GT(planned, 1);
   for (std::size_t checks = 1; checks < planned; ++checks) {
     std::stop_source source;
     const auto stop_in_time = [&](const VerifyReport& now) {

@@ -49,7 +49,7 @@ TEST(CountCommand, ASignalStopsItWithoutACount) {
     ASSERT_TRUE(process.await_message("%"));  // a line of progress
     process.send(signal);
     const Outcome outcome = process.wait();
-    EXPECT_EQ(outcome.exit, 3);
+    EXPECT_EQ(outcome.exit, signal == SIGTERM ? 3 : 128 + signal);
     EXPECT_EQ(outcome.out, "");
     EXPECT_THAT(outcome.err, HasSubstr("interrupted"));
     EXPECT_THAT(outcome.err, Not(HasSubstr("\x1b")));

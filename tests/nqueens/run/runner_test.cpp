@@ -111,11 +111,22 @@ TEST(Runner, ThreadsShareOneUnit) {
   EXPECT_EQ(sum, Count{7});
 }
 
+// Parts are dealt in order, so those of the units before it have all begun, and they end.
 TEST(Runner, AUnitWithAStoppedPartHasNoRecord) {
-  const PartedPlan plan(9, [](Unit unit, int part) {
-    if (unit == 5 && part == 2) throw Stopped();
-  });
-  for (const Record& record : run_all(plan, 4)) EXPECT_NE(record.unit, 5U);
+  for (const int stopped_part : {0, 2, 5}) {
+    const PartedPlan plan(9, [stopped_part](Unit unit, int part) {
+      if (unit == 5 && part == stopped_part) throw Stopped();
+    });
+    for (const int threads : {1, 4}) {
+      std::vector<Unit> recorded;
+      for (const Record& record : run_all(plan, threads)) {
+        recorded.push_back(record.unit);
+        EXPECT_EQ(record.subtotal, (Count{2} << record.unit) - 1);
+      }
+      EXPECT_THAT(recorded, testing::IsSupersetOf({0U, 1U, 2U, 3U, 4U}));
+      EXPECT_THAT(recorded, testing::Not(testing::Contains(5U)));
+    }
+  }
 }
 
 TEST(Runner, AThreadNeverStartsAUnitInsideAnother) {

@@ -109,6 +109,7 @@ TEST(Count, ProgressRisesToOne) {
   count(Board(12),
         {.on_progress = [&](const Progress& now) { fractions.push_back(now.fraction); }});
   EXPECT_TRUE(std::ranges::is_sorted(fractions));
+  ASSERT_GT(std::ranges::count_if(fractions, [](double done) { return 0 < done && done < 1; }), 1);
   EXPECT_EQ(fractions.back(), 1);
 }
 
@@ -122,14 +123,29 @@ TEST(Count, RefusesBadOptions) {
       testing::ThrowsMessage<support::TooLittleMemory>(testing::Not(testing::HasSubstr("--"))));
 }
 
+bool columns_agree(const KnownCounts& known) {
+  return known.all.value() + known.half_turn.value() + 2 * known.quarter_turn.value() ==
+         8 * known.unique.value();
+}
+
+// Up to here each column is published on its own.
 TEST(Known, TheColumnsAgreeWithEachOther) {
-  for (int size = 2; size <= 29; ++size) {
+  for (int size = 2; size <= 27; ++size) EXPECT_TRUE(columns_agree(known_counts(size))) << size;
+}
+
+// Here `unique` is derived, so its agreement says nothing of the other columns.
+TEST(Known, TheLargestSizesHaveThePublishedFigures) {
+  using Figures = std::tuple<std::optional<Count>, std::optional<Count>, std::optional<Count>>;
+  const auto figures = [](int size) {
     const KnownCounts known = known_counts(size);
-    const Count fixed = *known.all + *known.half_turn + 2 * *known.quarter_turn;
-    EXPECT_EQ(fixed, 8 * *known.unique) << size;
-  }
-  EXPECT_EQ(to_string(*known_counts(29).all), "28898919943828158328");
-  EXPECT_EQ(known_counts(30).all, std::nullopt);
+    return Figures(known.all, known.half_turn, known.quarter_turn);
+  };
+  EXPECT_EQ(figures(28), Figures(read_count("2564269152506723832"), 1250901440, 32896));
+  EXPECT_EQ(figures(29), Figures(read_count("28898919943828158328"), 3600075088, 43776));
+  EXPECT_EQ(figures(30), Figures(std::nullopt, 14589438024, 0));
+  EXPECT_EQ(figures(31), Figures(std::nullopt, 43266334696, 0));
+  EXPECT_EQ(figures(32), Figures(std::nullopt, 181254386312, 406784));
+  for (const int size : {28, 29}) EXPECT_TRUE(columns_agree(known_counts(size))) << size;
   EXPECT_EQ(known_counts(-1).half_turn, std::nullopt);
   EXPECT_EQ(known_counts(33).half_turn, std::nullopt);
 }

@@ -37,18 +37,18 @@ TEST(ListCommand, EndsQuietly) {
   EXPECT_THAT(piped.err, testing::Not(testing::ContainsRegex("pipe|reader|write")));
 }
 
-TEST(ListCommand, ExitsThreeWhenInterrupted) {
+TEST(ListCommand, DiesOfAnInterrupt) {
   harness::Process list("exec nqueens list 20 --format columns > /dev/null");
   ASSERT_TRUE(list.await_message("solutions/s"));
   list.send(SIGINT);
-  EXPECT_EQ(list.wait().exit, 3);
+  EXPECT_EQ(list.wait().exit, 128 + SIGINT);
 }
 
 TEST(ListCommand, EndsOnAWholeSolutionAtTheTimeLimit) {
   expect_output(
-      "set -o pipefail; nqueens list 20 --format columns --time-limit 0.5 | "
-      "awk 'NF != 20 { torn++ } END { print torn + 0 }'",
-      "0\n", 3);
+      "set -o pipefail; nqueens list 18 --format columns --time-limit 1 | "
+      "awk 'NF != 18 { torn++ } END { print (NR > 0), torn + 0 }'",
+      "1 0\n", 3);
 }
 
 TEST(ListCommand, RefusesBadUsage) {
@@ -142,8 +142,9 @@ TEST(CountParts, ArePrinted) {
 TEST(CountParts, AreWithheldIfUnfinished) {
   for (const std::string flag : {"--unique", "--by-column", "--profile"}) {
     expect_output("nqueens count 23 --time-limit 0.1 " + flag, "", 3);
-    EXPECT_THAT(run("nqueens count 23 --time-limit 0.1 --json " + flag).out,
-                testing::Not(testing::ContainsRegex("\"count\"|unique|by_column|profile")));
+    const std::string json = run("nqueens count 23 --time-limit 0.1 --json " + flag).out;
+    EXPECT_THAT(json, HasSubstr(R"("complete":false)"));
+    EXPECT_THAT(json, testing::Not(testing::ContainsRegex("\"count\"|unique|by_column|profile")));
   }
 }
 

@@ -31,8 +31,11 @@ TEST(Construct, SolvesEverySizeButTwoAndThree) {
 }
 
 TEST(Construct, SolvesLargeSizesOfEveryRemainder) {
-  for (int size = 999'995; size <= 1'000'000; ++size)
-    EXPECT_TRUE(is_solution(*construct_solution(size))) << size;
+  for (int size = 999'995; size <= 1'000'000; ++size) {
+    const std::vector<int> columns = construct_solution(size).value();
+    EXPECT_EQ(std::ssize(columns), size);
+    EXPECT_TRUE(is_solution(columns)) << size;
+  }
 }
 
 TEST(Clash, IsTheFirstThatComparingPairsFinds) {

@@ -1,4 +1,4 @@
-#include "nqueens/solvers/split/walk/cache.hpp"
+#include "nqueens/solvers/split/counting/cache.hpp"
 
 #include <gtest/gtest.h>
 
@@ -20,13 +20,12 @@ class SplitCache : public testing::Test {
  protected:
   SplitCache() { cache.set_budget(5 * kMiB / 2); }  // for two
 
-  std::shared_ptr<const Value> get(char key, std::size_t room = 0,
-                                   const std::stop_token& stop = {}) {
+  std::shared_ptr<const Value> get(char key) {
     const auto build = [&] {
       built += key;
       return Value();
     };
-    return cache.get<Value>(key, room, build, stop);
+    return cache.get<Value>(key, build, {});
   }
 
   Cache<char> cache;
@@ -53,37 +52,16 @@ TEST_F(SplitCache, BuildsAValueOnceForAllThreads) {
   };
   std::vector<std::jthread> threads(8);
   for (std::jthread& thread : threads)
-    thread = std::jthread([&] { EXPECT_TRUE(cache.get<Value>('a', 0, build, {})); });
+    thread = std::jthread([&] { EXPECT_TRUE(cache.get<Value>('a', build, {})); });
   threads.clear();
   EXPECT_EQ(builds, 1);
 }
 
 TEST_F(SplitCache, ForgetsABuildThatFailed) {
   const auto fail = []() -> Value { throw std::runtime_error("broken"); };
-  EXPECT_THROW(cache.get<Value>('a', 9 * kMiB, fail, {}), std::runtime_error);
-  get('a', 9 * kMiB);
+  EXPECT_THROW(cache.get<Value>('a', fail, {}), std::runtime_error);
+  get('a');
   EXPECT_EQ(built, "a");
-}
-
-TEST_F(SplitCache, ALargeValueWaitsForRoomUntilAStop) {
-  std::stop_source stopped;
-  stopped.request_stop();
-  auto held = get('a', 2 * kMiB);
-  EXPECT_THROW(get('b', 2 * kMiB, stopped.get_token()), Stopped);
-  std::jthread waiter([this] { get('b', 2 * kMiB); });
-  held.reset();
-  waiter.join();
-  EXPECT_EQ(built, "ab");
-}
-
-TEST_F(SplitCache, AValueThatMustWaitEvictsNothing) {
-  std::stop_source stopped;
-  stopped.request_stop();
-  const auto held = get('a', 2 * kMiB);
-  get('b');
-  EXPECT_THROW(get('c', 2 * kMiB, stopped.get_token()), Stopped);
-  get('b');
-  EXPECT_EQ(built, "ab");
 }
 
 }  // namespace

@@ -10,9 +10,10 @@
 #include "harness/each_isa.hpp"
 #include "nqueens/core/constraints.hpp"
 #include "nqueens/known.hpp"
+#include "nqueens/operations/verify.hpp"
 #include "nqueens/run/runner.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solvers/split/walk/budget.hpp"
+#include "nqueens/solvers/split/counting/tuning.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -70,11 +71,14 @@ TEST_P(Split, MatchesBacktrackingOnLargeThinBoards) {
     board = with_black_rows(board, black_rows);
     const auto expected = static_cast<std::uint64_t>(*count(board, {.solver = "tightest"}).count);
     ASSERT_GT(expected, 0U);
-    EXPECT_EQ(total(*make_split_plan(board, GetParam())), expected) << n;
+    for (const Filling filling : {Filling::kJoin, Filling::kSearch})
+      EXPECT_EQ(total(*make_plan(board, GetParam(), {.heavy = filling, .light = filling})),
+                expected)
+          << n;
   }
 }
 
-// Small limits force the stripes, stages, tiles, tasks and evictions that only large boards meet
+// Small limits force the stripes, tiles, tasks and evictions that only large boards meet
 // otherwise. Several threads share them.
 TEST_P(Split, GivesTheSameInSmallPieces) {
   for (const Board& board : {Board(15), Board(16), Board(17), Board(14).block(3, 4)}) {
@@ -83,9 +87,8 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
     for (Unit unit = 0; unit < plan->units(); unit += plan->units() / 20) units.push_back(unit);
     for (const int cache : {0, 100'000}) {
       const auto in_pieces = make_plan(board, GetParam(),
-                                       {.stripe_cells = {500, 500},
-                                        .own_placements = 150,
-                                        .shared_placements = 300,
+                                       {.stripe_cells = 500,
+                                        .sliced_placements = 300,
                                         .stream_placements = 100,
                                         .task_seconds = 0});
       in_pieces->fit_memory(0, 1);
@@ -100,39 +103,43 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
   }
 }
 
-TEST_P(Split, GivesTheSameWithEitherJoinAndWithFolding) {
-  for (const Board& board : {Board(12), Board(13), Board(11).block(2, 5)}) {
+TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
+  for (const Board& board : {Board(12), Board(13), Board(14), Board(11).block(2, 5)}) {
     const auto plan = make_split_plan(board, GetParam());
-    for (const int sparse_lead : {0, 99}) {
-      const auto tuned = make_plan(board, GetParam(), {.sparse_lead = sparse_lead, .fold_from = 0});
-      for (Unit unit = 0; unit < plan->units(); ++unit)
-        ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
+    for (const Filling filling : {Filling::kJoin, Filling::kSearch}) {
+      for (const bool replays : {false, true}) {
+        const auto tuned = make_plan(board, GetParam(),
+                                     {.stripe_cells = 300,
+                                      .heavy = filling,
+                                      .light = filling,
+                                      .fold_from = 0,
+                                      .halve_from = 0});
+        if (replays) tuned->change_route();
+        for (Unit unit = 0; unit < plan->units(); ++unit)
+          ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
+      }
     }
   }
 }
 
-TEST_P(Split, GivesTheSameOnItsOtherRoute) {
-  for (const Board& board : {Board(14), Board(15), Board(12).block(2, 5)}) {
-    const auto plan = make_split_plan(board, GetParam());
-    for (const int sparse_lead : {0, 99}) {
-      const auto other =
-          make_plan(board, GetParam(),
-                    {.stripe_cells = {300, 300}, .sparse_lead = sparse_lead, .fold_from = 0});
-      other->change_route();
-      for (Unit unit = 0; unit < plan->units(); unit += 3)
-        ASSERT_TRUE(other->count(unit, {}) == plan->count(unit, {})) << unit;
-    }
-  }
+TEST_P(Split, TheSearchAloneGivesTheKnownCounts) {
+  constexpr Tuning kSearches{.heavy = Filling::kSearch, .light = Filling::kSearch};
+  for (int n = 0; n <= 15; ++n)
+    for (const int version : {1, 2})
+      EXPECT_TRUE(total(*make_plan(Board(n), GetParam(), kSearches, version)) ==
+                  known_counts(n).all)
+          << n;
 }
 
 TEST_P(Split, SpotChecksAgreeAndMeetSolutions) {
   for (const Board& board : {Board(16), Board(17), Board(15).place(2, 5)}) {
     for (const int version : {1, 2}) {
       const auto plan = make_plan(board, GetParam(),
-                                  {.stripe_cells = {900, 900},
-                                   .shared_placements = 900,
-                                   .sparse_lead = 3,
+                                  {.stripe_cells = 900,
+                                   .sliced_placements = 900,
+                                   .heavy = Filling::kSearch,
                                    .fold_from = 0,
+                                   .halve_from = 0,
                                    .spot_nodes = 20'000},
                                   version);
       int with_solutions = 0;
@@ -144,6 +151,20 @@ TEST_P(Split, SpotChecksAgreeAndMeetSolutions) {
       EXPECT_GT(with_solutions, 30) << board.size();
     }
   }
+}
+
+// The others take too long for a test, and `verify --large` counts them.
+TEST(SplitPlan, GivesTheQuickPinnedUnits) {
+  int counted = 0;
+  for (const PinnedUnits& pinned : pinned_units()) {
+    const auto plan = make_plan(Board(pinned.size), support::choose_isa("auto"), {}, pinned.plan);
+    for (const auto& [unit, subtotal] : pinned.units) {
+      if (plan->cost(unit) > 0.2) continue;
+      EXPECT_TRUE(plan->count(unit, {}) == subtotal) << pinned.size << ' ' << unit;
+      ++counted;
+    }
+  }
+  EXPECT_GE(counted, 15);
 }
 
 TEST(SplitPlan, ARecountTellsHowFarItIs) {
@@ -158,7 +179,7 @@ TEST(SplitPlan, ARecountTellsHowFarItIs) {
   EXPECT_NEAR(told, 1, 0.25);
 }
 
-// From here on covers have many blocks, and tables fold.
+// From here on families have many blocks, and tables fold.
 TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
   for (const int n : {18, 19, 20, 21}) {
     const auto plan = make_split_plan(Board(n), support::choose_isa("auto"));
@@ -168,18 +189,24 @@ TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
 }
 
 TEST(SplitPlan, SamplesAverageToTheSubtotal) {
-  const auto plan =
-      make_plan(Board(16), support::choose_isa("auto"),
-                {.stripe_cells = {2000, 2000}, .own_placements = 400, .shared_placements = 400});
-  const auto exact = static_cast<double>(plan->count(70, {}));
-  constexpr int kDraws = 4000;
-  double sum = 0;
-  for (int seed = 0; seed < kDraws; ++seed) sum += plan->sample(70, seed, 1e-15, {}).count;
-  EXPECT_GT(exact, 0);
-  EXPECT_NEAR(sum / kDraws, exact, 0.08 * exact);
+  for (const int n : {15, 16}) {
+    const auto plan = make_plan(
+        Board(n), support::choose_isa("auto"),
+        {.stripe_cells = 2000, .heavy = Filling::kSearch, .fold_from = 0, .halve_from = 0});
+    const Unit unit = plan->units() / 3;
+    const auto exact = static_cast<double>(plan->count(unit, {}));
+    ASSERT_GT(exact, 0);
+    // There is time for one line, or for some legs.
+    for (const double seconds : {1e-15, plan->cost(unit) / 4}) {
+      constexpr int kDraws = 8000;
+      double sum = 0;
+      for (int seed = 0; seed < kDraws; ++seed) sum += plan->sample(unit, seed, seconds, {}).count;
+      EXPECT_NEAR(sum / kDraws, exact, 0.08 * exact) << n << ' ' << seconds;
+    }
+  }
 }
 
-// With its tiles in the cache, only the joins are left to notice a stop.
+// With its tiles in the cache, only the kernels are left to notice a stop.
 TEST(SplitPlan, AStopUnwindsAUnitAndSpoilsNoOther) {
   const auto plan = make_split_plan(Board(18), support::choose_isa("auto"));
   std::stop_source source;
@@ -218,8 +245,8 @@ TEST(SplitBudget, KeepsToTheLimitsThatThePagesName) {
     return Budget(n, 1'500'000, {}, limit, threads).memory.with_threads(threads);
   };
   constexpr std::uint64_t kGiB = 1 << 30;
-  EXPECT_LE(need(30, UINT64_MAX, 192), 32 * kGiB);
-  EXPECT_LE(need(28, UINT64_MAX, 2), 6 * kGiB);
+  EXPECT_LE(need(30, UINT64_MAX, 192), 8 * kGiB);
+  EXPECT_LE(need(28, UINT64_MAX, 2), 2 * kGiB);
   for (int n = 0; n <= 32; ++n)
     for (const int threads : {1, 7, 192})
       for (std::uint64_t limit = need(n, 0, threads); limit < 99 * kGiB; limit += limit / 3)

@@ -67,8 +67,13 @@ TEST_P(VectorKernel, AgreesWithTheReferenceUnderConstraints) {
 // Units this large fill their stacks many times over.
 TEST_P(VectorKernel, LargeUnitsMatchTheirRecount) {
   const auto large = plan(Board(18));
-  for (const Unit unit : {Unit{0}, large->units() / 2, large->units() - 1})
-    EXPECT_EQ(large->count(unit, {}), large->recount(unit, {})) << unit;
+  Count most = 0;
+  for (const Unit unit : {Unit{0}, large->units() / 2, large->units() - 1}) {
+    const Count subtotal = large->count(unit, {});
+    EXPECT_EQ(subtotal, large->recount(unit, {})) << unit;
+    most = std::max(most, subtotal);
+  }
+  EXPECT_GT(most, 10'000);
 }
 
 TEST_P(VectorKernel, UsesEveryBitOfALane) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "nqueens/app/formats/grid.hpp"
+#include "support/lines.hpp"
 #include "support/parse.hpp"
 
 namespace nqueens {
@@ -45,7 +46,7 @@ std::vector<Token> tokenise(std::span<const std::string> lines, std::string_view
   Origin origin{name};
   for (const std::string_view line : lines) {
     ++origin.line;
-    if (without_comment(line).empty() && !trimmed(line).starts_with(';')) continue;
+    if (trimmed(without_comment(line)).empty() && !trimmed(line).starts_with(';')) continue;
     std::string_view rest = trimmed(line.substr(0, std::min(line.find('$'), line.find('#'))));
     if (first_token(rest) == "language") continue;
     for (; !rest.empty(); rest = trimmed(rest.substr(tokens.back().text.size())))
@@ -162,7 +163,7 @@ void block_diagonals(std::span<const Pair> diagonals, Puzzle& puzzle) {
 
 bool is_csplib(std::span<const std::string> lines) {
   for (const std::string& line : lines) {
-    const std::string_view content = without_comment(line);
+    const std::string_view content = trimmed(without_comment(line));
     if (content.empty() || content == "#") continue;
     const std::string word = first_token(content);
     return word == "language" || word == "letting" || is_name(word);

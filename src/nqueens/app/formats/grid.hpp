@@ -1,28 +1,29 @@
-// The text grid: `.` is free, `Q` a queen, and `X` or `#` blocked.
+// The rows of a drawn board, as `--board` and `check` both read them.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "support/lines.hpp"
-
 namespace nqueens {
 
-// A line without its comment and the space around. Comments start with `//`, `;`, `$`, `%` or `#`.
-// Since `#` is also a square, it starts a comment only ahead of text that could be no row.
-std::string_view without_comment(std::string_view line);
+// What spreadsheets and tables put between cells.
+constexpr std::string_view kSeparators = ",;|\t";
 
-// Whether a line has only squares and blanks.
-bool is_grid_row(std::string_view line);
+// A line up to its comment, which starts with `//`, `;`, `$`, `%` or `#`. Since `#` is also a
+// square, it starts one only ahead of text that could be no row of `.`, `Q`, `X` and `#`. The
+// characters `also_in_rows` may stand in a row as well, and start no comment.
+std::string_view without_comment(std::string_view line, std::string_view also_in_rows = {});
 
-constexpr bool is_bit(char c) { return c == '0' || c == '1'; }
+// From "3", "3." or "3.0e+00". Nothing if it is negative, a fraction or no number.
+std::optional<int> whole_number(std::string_view word);
 
-// The squares of a line that has no comment, as `.`, `Q` and `X`. Refuses any other character.
-std::string read_grid_row(std::string_view line, const support::Origin& origin);
+struct GridRow {
+  std::string marks;       // one for each square: . Q X 0 1, - for - and _, a space for no text
+  std::string_view stray;  // the first text that is no square. The marks end there
+};
 
-// The same for a row as other programs draw it, or nothing if it is none. `_`, `-` and a blank
-// between bars are free too, or the whole row is of 0 for free and 1 for a queen.
-std::optional<std::string> read_drawn_row(std::string_view line);
+// With a separator, each cell is a square. Without one, each character is.
+GridRow read_grid_row(std::string_view line, char separator = '\0');
 
 }  // namespace nqueens

@@ -1,10 +1,9 @@
 #include "nqueens/solvers/split/split.hpp"
 
 #include "nqueens/core/constraints.hpp"
+#include "nqueens/solvers/split/counting/tuning.hpp"
+#include "nqueens/solvers/split/counting/walker.hpp"
 #include "nqueens/solvers/split/units/recount.hpp"
-#include "nqueens/solvers/split/walk/budget.hpp"
-#include "nqueens/solvers/split/walk/sampler.hpp"
-#include "nqueens/solvers/split/walk/spot_check.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -21,9 +20,7 @@ class SplitPlan final : public Plan {
       const int k = walks_.k(unit);
       const Half key = walks_.key(unit);
       if (key < step_costs_[k].size()) continue;  // keys rise within a k
-      const ColumnSets& columns = shared_.columns[k];
-      step_costs_[k].resize(key + 1,
-                            step_seconds(n_, k, columns.wanted(0, key), columns.wanted(1, key)));
+      step_costs_[k].resize(key + 1, step_seconds(Layout(shared_, k, key)));
     }
   }
 
@@ -37,7 +34,7 @@ class SplitPlan final : public Plan {
   }
 
   int parts(Unit unit) const override {
-    return Layout(shared_, walks_.k(unit), walks_.key(unit)).parts();
+    return Layout(shared_, walks_.k(unit), walks_.key(unit)).stripes;
   }
 
   Work count_part(Unit unit, int part, const std::stop_token& stop) const override {
@@ -69,8 +66,8 @@ class SplitPlan final : public Plan {
 
   Sample sample(Unit unit, std::uint64_t seed, double seconds,
                 const std::stop_token& stop) const override {
-    return sample_walk(shared_, walks_.at(unit), seconds / cost(unit),
-                       static_cast<int>(neighbours_), seed, workspaces_.local(), stop);
+    return sample_walk(shared_, walks_.at(unit), seconds, static_cast<int>(neighbours_), seed,
+                       workspaces_.local(), stop);
   }
 
   Memory memory() const override { return memory_; }
@@ -85,22 +82,24 @@ class SplitPlan final : public Plan {
     neighbours_ = budget.keeps_every_tile ? units() : batch();
   }
 
-  // Every tile is then of another kind, and every cell is joined.
   void change_route() override {
-    for (Tuning* tuning : {&wanted_, &shared_.tuning}) {
-      tuning->swaps_sides = true;
-      tuning->fold_from = kMaxSize + 1;
-    }
-    shared_.list_columns();
+    wanted_.takes_other_route = shared_.tuning.takes_other_route = true;
   }
 
  private:
+  // Each step of an even board keeps one of its two tables, and every other step of an odd board.
+  double step_seconds(const Layout& layout) const {
+    constexpr double kLeastSeconds = 2e-6;
+    return kLeastSeconds + (n_ % 2 == 0 ? 0.5 : 0.75) *
+                               (layout.table_seconds[kBlack] + layout.table_seconds[kWhite]);
+  }
+
   int n_;
   Tuning wanted_;
   Memory memory_, recount_memory_;
   Unit neighbours_ = 1;                                       // that share tiles
   std::array<std::vector<double>, kMaxHalf + 1> step_costs_;  // by k and key
-  Shared shared_;
+  BoardState shared_;
   const Walks& walks_ = shared_.walks;
   mutable Workspaces workspaces_;
 };

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "nqueens/core/plan.hpp"
-#include "nqueens/solvers/split/walk/tuning.hpp"
+#include "nqueens/solvers/split/counting/tuning.hpp"
 
 namespace nqueens {
 
@@ -18,7 +18,7 @@ std::unique_ptr<Plan> make_plan(const Board& board, const support::Isa& isa, con
 
 template <int Version = 1>
 std::unique_ptr<Plan> make_split_plan(const Board& board, const support::Isa& isa) {
-  return split::make_plan(board, isa, split::tuning_for(board.size(), isa), Version);
+  return split::make_plan(board, isa, {}, Version);
 }
 
 }  // namespace nqueens

@@ -8,6 +8,7 @@
 
 #include "nqueens/core/bits.hpp"
 #include "nqueens/core/constraints.hpp"
+#include "nqueens/core/tree_size.hpp"
 #include "nqueens/solvers/tightest/search.hpp"
 #include "support/stopwatch.hpp"
 
@@ -160,6 +161,17 @@ std::unique_ptr<Plan> make_tightest_plan(const Board& board, const support::Isa&
   return std::make_unique<TightestPlan>(board);
 }
 
+Count estimate_tightest_nodes(const Board& board) {
+  const auto expand = [](const Position& parent, std::vector<Position>& live) {
+    for (std::uint64_t places = parent.line().places; places;) {
+      live.emplace_back().descend(parent, pop_lowest(places));
+      if (!live.back().line().places) live.pop_back();
+    }
+    return std::popcount(parent.line().places);
+  };
+  return estimate_nodes(std::vector{Position(board)}, 1, expand);
+}
+
 bool suits_tightest(const Board& board) {
   constexpr int kLargestForOthers = 32;
   const int size = board.size();
@@ -167,13 +179,8 @@ bool suits_tightest(const Board& board) {
   if (3 * allowed_squares(board) >= 2 * size * size || has_one_colour_per_row(board)) return false;
 
   // `split` works through about 2^N sets of rows however few the solutions are, and spends on each
-  // the time of some 16 nodes here. The seed is fixed, so that all shards of a count choose alike.
-  constexpr int kWalks = 256;
-  const Position root(board);
-  std::mt19937_64 random(size);
-  double nodes = 0;
-  for (int walk = 0; walk < kWalks; ++walk) nodes += probe(root, random).nodes / kWalks;
-  return nodes < 16 * static_cast<double>(bit(size));
+  // the time of some 16 nodes here.
+  return estimate_tightest_nodes(board) < Count{16} << size;
 }
 
 }  // namespace nqueens

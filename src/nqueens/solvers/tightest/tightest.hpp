@@ -7,7 +7,10 @@ namespace nqueens {
 
 std::unique_ptr<Plan> make_tightest_plan(const Board& board, const support::Isa& isa);
 
-// Whether a constrained board is too large or too tight for the other solvers.
+// The nodes of a count up to N = 32, from a sample that is the same on every machine.
+Count estimate_tightest_nodes(const Board& board);
+
+// Whether a constrained board is too large or too tight for `split` and `bitmask`.
 bool suits_tightest(const Board& board);
 
 }  // namespace nqueens

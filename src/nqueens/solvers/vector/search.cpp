@@ -38,7 +38,6 @@ constexpr Tag kTag;
 constexpr std::size_t kLanes = hn::MaxLanes(kTag);
 
 constexpr std::size_t kBatch = 256;  // boards
-constexpr int kLookAhead = 7;        // rows; testing one costs far less than storing a board
 constexpr unsigned kBatchesPerPoll = 1024;
 
 // Partial boards as their next row sees them. Each field is a set of that row's squares.

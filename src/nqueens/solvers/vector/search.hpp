@@ -11,6 +11,8 @@ namespace nqueens::vector {
 
 constexpr int kMaxSize = 32;  // a row must fit a 32-bit lane
 
+constexpr int kLookAhead = 7;  // rows; testing one costs far less than storing a board
+
 // A bound on the memory of one search.
 constexpr std::uint64_t kSearchBytes = 288 << 10;
 

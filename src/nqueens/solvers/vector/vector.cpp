@@ -8,9 +8,11 @@
 #include <cstdlib>
 #include <optional>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "nqueens/core/bits.hpp"
+#include "nqueens/core/tree_size.hpp"
 #include "nqueens/solvers/rows/bitmask.hpp"
 #include "nqueens/solvers/vector/borders.hpp"
 #include "nqueens/solvers/vector/search.hpp"
@@ -51,6 +53,23 @@ double descend(FreeRows& rows, std::vector<Square>& queens, std::mt19937_64& ran
     branches *= choices;
   }
   return branches;
+}
+
+// One step of the kernel, for a single board. Returns the number of queens that it tried.
+int expand(const FreeRows& rows, std::vector<FreeRows>& live) {
+  if (rows.size() < 2) return 0;
+  for (std::uint32_t open = rows.front().squares; open;) {
+    FreeRows child = rows;
+    place(child, {rows.front().index, pop_lowest(open)});
+    std::uint32_t least = ~0U, columns = 0;
+    for (const FreeRow& row : std::span(child).first(std::min<int>(child.size(), kLookAhead))) {
+      least = std::min(least, row.squares);
+      columns |= row.squares;
+    }
+    if (least && (child.size() > kLookAhead || std::popcount(columns) >= std::ssize(child)))
+      live.push_back(std::move(child));
+  }
+  return std::popcount(rows.front().squares);
 }
 
 class VectorPlan : public Plan {
@@ -124,6 +143,15 @@ class VectorPlan : public Plan {
 
   Memory memory() const override { return {borders_.capacity() * sizeof(Border), kSearchBytes}; }
 
+  // It starts from borders, since nearly all the units of a large board may be empty.
+  Count estimate_nodes_in_units() const {
+    const std::size_t draws = std::min(borders_.size(), kSampledNodes);
+    std::vector<FreeRows> sample(draws);
+    for (std::size_t draw = 0; draw < draws; ++draw)
+      sample[draw] = *rows_left_by(borders_[draw * borders_.size() / draws].queens(board_.size()));
+    return estimate_nodes(sample, borders_.size(), expand);
+  }
+
  private:
   const Border& border(Unit unit) const { return borders_[unit / units_per_border_]; }
 
@@ -142,11 +170,13 @@ class VectorPlan : public Plan {
   }
 
   // What the unit's queens leave to search, or nothing if they cannot stand together.
-  std::optional<FreeRows> free_rows(Unit unit) const {
+  std::optional<FreeRows> free_rows(Unit unit) const { return rows_left_by(queens(unit)); }
+
+  std::optional<FreeRows> rows_left_by(std::span<const Square> placed) const {
     FreeRows rows(board_.size());
     for (int row = 0; row < board_.size(); ++row)
       rows[row] = {row, static_cast<std::uint32_t>(board_.allowed(row))};
-    for (const Square queen : queens(unit)) {
+    for (const Square queen : placed) {
       const auto row = std::ranges::find(rows, queen.row, &FreeRow::index);
       if (row == rows.end()) continue;  // a corner's queen, for the second time
       if (!(row->squares & bit(queen.column))) return std::nullopt;
@@ -184,6 +214,12 @@ std::unique_ptr<Plan> make_vector_plan(const Board& board, const support::Isa& i
   // These have no four lines to speak of.
   if (board.size() <= 1) return make_bitmask_plan(board, isa);
   return std::make_unique<vector::VectorPlan>(board, isa);
+}
+
+VectorWork estimate_vector_work(const Board& board) {
+  if (board.size() <= 1) return {};
+  const vector::VectorPlan plan(board, support::choose_isa("scalar"));
+  return {plan.units(), plan.estimate_nodes_in_units()};
 }
 
 }  // namespace nqueens

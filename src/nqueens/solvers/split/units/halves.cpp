@@ -11,10 +11,10 @@ std::uint64_t necklace(std::uint64_t set, int size) {
 }
 
 int period(std::uint64_t set, int size) {
-  int turns = 1;
-  for (std::uint64_t other = rotated(set, size); other != set; other = rotated(other, size))
-    ++turns;
-  return turns;
+  const std::uint64_t twice = set | set << size, all = first_bits(size);
+  for (int turn = 1; turn <= size / 2; ++turn)
+    if ((twice >> turn & all) == set) return turn;
+  return std::max(size, 1);
 }
 
 std::uint64_t class_of(std::uint64_t set, int size, bool complement) {

@@ -1,7 +1,6 @@
 #include "nqueens/solvers/split/units/walks.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace nqueens::split {
 namespace {
@@ -66,17 +65,18 @@ void Walks::add_plain_walks(int k) {
 }
 
 // An orbit's leader has no fewer black rows than white ones. Of those members it has the odd half
-// of the highest rank, then the least odd half, then the least even half.
+// of the highest rank, then the least odd half, then the least even half. The odd half of `rows` is
+// the least of its rank, and its even half has no higher rank. So only a member with the same odd
+// half can come before it.
 bool Walks::leads_its_orbit(std::uint64_t rows) const {
-  const auto precedence = [&](std::uint64_t set) {
-    const Half odd = half_of(set, 1);
-    return std::tuple(-std::popcount(set), ~ranks_[odd], odd, half_of(set, 0));
-  };
-  const auto own = precedence(rows);
   const std::uint64_t mirror = reversed(rows, n_), all = first_bits(n_);
-  for (std::uint64_t image : {rows, mirror, rows ^ all, mirror ^ all})
-    for (int turn = 0; turn < n_; ++turn, image = rotated(image, n_))
-      if (precedence(image) < own) return false;
+  for (const std::uint64_t image : {rows, mirror, rows ^ all, mirror ^ all}) {
+    const std::uint64_t twice = image | image << n_;
+    for (int turn = 0; turn < n_; ++turn)
+      if (const std::uint64_t member = twice >> turn & all;
+          ((member ^ rows) & ~kEvenLines) == 0 && member < rows)
+        return false;
+  }
   return true;
 }
 

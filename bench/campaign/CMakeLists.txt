@@ -1,0 +1,3 @@
+add_executable(simulate_campaign)
+nqueens_sources(simulate_campaign .)
+target_link_libraries(simulate_campaign PRIVATE nqueens nqueens_support)

@@ -1,0 +1,117 @@
+#include "nqueens/solvers/split/counting/steps.hpp"
+
+#include <algorithm>
+
+#include "nqueens/core/bits.hpp"
+
+namespace nqueens::split {
+namespace {
+
+// The sum of the lines' squared distances from their mean, times their number to keep it whole.
+constexpr std::int64_t spread(std::uint64_t lines) {
+  const std::int64_t members = std::popcount(lines);
+  std::int64_t sum = 0, squares = 0;
+  while (lines) {
+    const std::int64_t line = pop_lowest(lines);
+    sum += line;
+    squares += line * line;
+  }
+  return members * squares - sum * sum;
+}
+
+// The most that `members` of n lines can spread.
+constexpr std::int64_t widest_spread(int n, int members) {
+  const int low = members / 2, high = members - low;
+  return spread(first_bits(low) | first_bits(high) << (n - high));
+}
+
+// Queens may stand too close for their diagonals, so not all spreads of rows and columns will do.
+// Their falling and rising
+// diagonals together spread twice as much, and q distinct diagonals of one colour spread at least
+// q^2 (q^2 - 1) / 3.
+constexpr bool spread_suffices(int queens, std::int64_t rows_and_columns) {
+  return 3 * rows_and_columns >= std::int64_t{queens} * queens * (queens * queens - 1);
+}
+
+// On an open board a family is stored at the top, and upside down if that is the lesser set of
+// rows. So one tile serves wherever and whichever way up the rows stand.
+Shape shape_of(Colour colour, std::uint64_t rows, Symmetry symmetry) {
+  // Black meets the even columns on even rows, and white on odd rows.
+  Shape shape{.rows = {half_of(rows, colour), half_of(rows, other(colour))},
+              .alignment = {colour, colour - 1},
+              .board_rows = rows};
+  if (symmetry == Symmetry::kNone) return shape;
+  int shift = colour;
+  for (const int parity : {0, 1}) {
+    const int top = shape.rows[parity] == 0 ? 0 : std::countr_zero(shape.rows[parity]);
+    shape.rows[parity] >>= top;
+    shift += parity == 0 ? top : -top;
+  }
+  shape.alignment = {shift, shift - 1};
+  for (Half& own : shape.rows) {
+    const int height = std::bit_width(own);
+    if (const auto flipped = static_cast<Half>(reversed(own, height)); flipped < own) {
+      own = flipped;
+      shape.alignment = shape.alignment.flipped(height - 1);
+    }
+    shape.alignment = shape.alignment.swapped();
+  }
+  return shape;
+}
+
+// The same for all row sets that flips of the board turn into each other.
+std::uint64_t least_image(std::uint64_t black, int n, Symmetry symmetry) {
+  if (symmetry == Symmetry::kNone) return black;
+  const std::uint64_t flipped = reversed(black, n), all = first_bits(n);
+  if (symmetry == Symmetry::kOdd) return std::min(black, flipped);
+  return std::min({black, flipped, black ^ all, flipped ^ all});
+}
+
+bool can_spread(std::uint64_t rows, int n) {
+  const int queens = std::popcount(rows);
+  return spread_suffices(queens, spread(rows) + widest_spread(n, queens));
+}
+
+}  // namespace
+
+std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry, bool mirrors) {
+  const std::uint64_t black = walk.steps[turn], white = black ^ first_bits(n);
+  if (!can_spread(black, n) || !can_spread(white, n)) return std::nullopt;
+  const int top = is_mirrored(turn, symmetry) != mirrors;
+  return Step{.shapes = {shape_of(kBlack, black << top, symmetry),
+                         shape_of(kWhite, white << top, symmetry)}};
+}
+
+std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy, bool mirrors) {
+  std::vector<std::uint64_t> images;
+  images.reserve(walk.steps.size());
+  for (const std::uint64_t black : walk.steps) images.push_back(least_image(black, n, symmetry));
+
+  std::vector<Step> steps;
+  steps.reserve(images.size());
+  for (int turn = 0; turn < std::ssize(images); ++turn) {
+    if (std::ranges::find(images, images[turn]) - images.begin() < turn) continue;
+    std::optional<Step> step = step_at(walk, turn, n, symmetry, mirrors);
+    if (!step) continue;
+    step->copies = static_cast<std::uint32_t>(std::ranges::count(images, images[turn]));
+    steps.push_back(*step);
+  }
+
+  const auto change = std::ranges::adjacent_find(
+      steps, [&](const Step& a, const Step& b) { return a[heavy] != b[heavy]; });
+  if (change != steps.end()) std::rotate(steps.begin(), change + 1, steps.end());
+  return steps;
+}
+
+std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy) {
+  std::vector<Leg> legs;
+  legs.reserve(steps.size());
+  for (std::size_t first = 0, last = 1; last <= steps.size(); ++last) {
+    if (last < steps.size() && steps[last][heavy] == steps[first][heavy]) continue;
+    legs.push_back(steps.subspan(first, last - first));
+    first = last;
+  }
+  return legs;
+}
+
+}  // namespace nqueens::split

@@ -1,0 +1,73 @@
+#include "nqueens/solvers/split/counting/tiles.hpp"
+
+#include "support/stopwatch.hpp"
+
+namespace nqueens::split {
+
+BoardState::BoardState(const Board& the_board, Ranking ranking, const support::Isa& the_isa,
+                       const Tuning& the_tuning)
+    : board(the_board),
+      symmetry(symmetry_of(board)),
+      isa(the_isa),
+      tuning(the_tuning),
+      walks(board, ranking) {
+  const int n = board.size(), even = half_size(n, 0), odd = half_size(n, 1);
+  for (int k = 0; k <= even; ++k) {
+    columns.emplace_back(board, walks, k, tuning);
+    const int on_odd = std::max(0, k - n % 2);
+    prices.push_back({Prices(n, k, on_odd), Prices(n, even - k, odd - on_odd)});
+  }
+}
+
+namespace {
+
+RowMasks allowed_squares(const BoardState& shared, const TileKey& key) {
+  const int row_parity = key.colour ^ key.column_parity;
+  RowMasks allowed{};
+  for (Half rows = key.rows; rows;) {
+    const int row = pop_lowest(rows);
+    // On an open board the rows have been moved, and are all alike.
+    const int board_row = shared.symmetry == Symmetry::kNone ? 2 * row + row_parity : 0;
+    allowed[row] = half_of(shared.board.allowed(board_row), key.column_parity);
+  }
+  return allowed;
+}
+
+template <class Tile>
+struct Timed : Tile {
+  double seconds;  // that it took to build
+};
+
+}  // namespace
+
+template <class Tile>
+Tile Tiles::build(const TileKey& key, const std::stop_token& stop) {
+  constexpr bool kIsStream = std::same_as<Tile, Stream>;
+  const Tuning& tuning = shared_.tuning;
+  const RowMasks allowed = allowed_squares(shared_, key);
+  generate(Family(key.rows, allowed), shared_.columns[key.k].joined(key.colour, key.column_parity),
+           key.lists, kIsStream ? tuning.stream_placements : tuning.sliced_placements, lists_,
+           stop);
+  if constexpr (kIsStream)
+    return Stream(lists_, allowed);
+  else
+    return slice(shared_.isa, lists_, stop);
+}
+
+template <class Tile>
+std::shared_ptr<const Tile> Tiles::get(const TileKey& key, const std::stop_token& stop) {
+  const auto timed_build = [&] {
+    const support::Stopwatch clock;
+    Timed<Tile> tile{build<Tile>(key, stop), clock.seconds()};
+    bill.spent += tile.seconds;
+    return tile;
+  };
+  auto tile = shared_.cache.get<Timed<Tile>>(key, timed_build, stop);
+  bill.worth[key.colour][key.column_parity] += tile->seconds;
+  return tile;
+}
+
+template std::shared_ptr<const Stream> Tiles::get(const TileKey&, const std::stop_token&);
+template std::shared_ptr<const Slices> Tiles::get(const TileKey&, const std::stop_token&);
+
+}  // namespace nqueens::split

@@ -1,0 +1,181 @@
+#include "nqueens/solvers/split/counting/walker.hpp"
+
+#include <cmath>
+#include <mutex>
+#include <numbers>
+
+#include "support/stopwatch.hpp"
+#include "support/threads.hpp"
+
+namespace nqueens::split {
+namespace {
+
+// Up to this size most families are a few blocks.
+constexpr int kSmallBoard = 16;
+
+constexpr int kSmallFamily = 1000;  // lists
+
+// The tables that a tile serves: in a count, and in a replay, whose units seldom have neighbours.
+constexpr double kTablesPerTile = 40, kTablesPerLoneTile = 2;
+
+}  // namespace
+
+Layout::Layout(const BoardState& shared, int the_k, Half the_key)
+    : k(the_k),
+      key(the_key),
+      columns(shared.columns[k]),
+      lists{columns.wanted(0, key), columns.wanted(1, key)} {
+  const Tuning& tuning = shared.tuning;
+  const int n = shared.board.size();
+  heavy = 2 * (2 * k - n % 2) >= n ? kBlack : kWhite;
+  // On an odd board black has a queen more on even columns. Longer lists fill and prune lanes
+  // better, but a small board gains more from fewer lanes.
+  is_mirrored = tuning.takes_other_route && shared.symmetry == Symmetry::kEven;
+  sliced = (n % 2 == 0 || n <= kSmallBoard) != (tuning.takes_other_route && !is_mirrored);
+  streamed = 1 - sliced;
+  const double cells = 1.0 * lists[0] * lists[1] / static_cast<double>(tuning.stripe_cells);
+  stripes = std::clamp(static_cast<int>(std::ceil(cells)), 1, std::max(lists[0], 1));
+
+  for (const Colour colour : {kBlack, kWhite}) {
+    const Prices& prices = shared.prices[k][colour];
+    const double even = lists[0] * columns.joined_share(colour, 0);
+    const double odd = lists[1] * columns.joined_share(colour, 1);
+    const double sharers = tuning.takes_other_route ? kTablesPerLoneTile : kTablesPerTile;
+    const double tiles = prices.tiles(even, odd) / sharers, join = prices.join(even, odd) + tiles;
+    const double search = prices.search(even);
+    const Filling filling = colour == heavy ? tuning.heavy : tuning.light;
+    is_searched[colour] = std::isinf(join) || filling == Filling::kSearch ||
+                          (filling == Filling::kCheapest && search < join);
+    table_seconds[colour] = is_searched[colour] ? search : join;
+    tile_seconds[colour] = is_searched[colour] ? 0 : tiles;
+  }
+}
+
+Stripe::Stripe(const BoardState& shared, const Layout& layout, const Area& area,
+               const std::stop_token& stop)
+    : shared_(shared),
+      layout_(layout),
+      area_(area),
+      weights_(layout.columns.weights(layout.key, layout.sliced, area[layout.streamed])),
+      stop_(stop) {}
+
+void Stripe::weigh_only(const std::array<std::vector<int>, 2>& lists) {
+  const auto keep = [](std::vector<std::uint32_t>& weights, int first, const auto& kept) {
+    for (int i = 0; i < std::ssize(weights); ++i)
+      if (std::ranges::find(kept, first + i) == kept.end()) weights[i] = 0;
+  };
+  keep(weights_.sliced, 0, lists[layout_.sliced]);
+  keep(weights_.streamed, area_[layout_.streamed].first, lists[layout_.streamed]);
+}
+
+Count Stripe::count(Leg leg, Workspace& workspace) const {
+  Count total = 0;
+  for (const Step& step : leg) {
+    for (const Colour colour : {kBlack, kWhite}) fill(colour, step[colour], workspace);
+    total += step.copies * product(workspace);
+  }
+  return total;
+}
+
+Count Stripe::product(const Workspace& workspace) const {
+  return weighted_dot(shared_.isa, weights_, workspace.tables[kBlack], workspace.tables[kWhite]);
+}
+
+void Stripe::fill(Colour colour, const Shape& shape, Workspace& workspace) const {
+  const Workspace::Content content{layout_.k, area_, shape};
+  if (workspace.contents[colour] == content) return;
+  const Folding& folding = layout_.columns.folding(colour);
+  if (layout_.is_searched[colour]) {
+    search(colour, shape, folding, workspace);
+    folding.complete(workspace.tables[colour]);
+  } else {
+    join(colour, shape, workspace);
+    folding.unfold(workspace.tables[colour]);
+  }
+  workspace.contents[colour] = content;
+}
+
+Table& Stripe::empty_table(Colour colour, Workspace& workspace) const {
+  workspace.contents[colour].reset();
+  Table& table = workspace.tables[colour];
+  table.reshape(area_[layout_.sliced], area_[layout_.streamed]);
+  table.clear();
+  return table;
+}
+
+void Stripe::search(Colour colour, const Shape& shape, const Folding& folding,
+                    Workspace& workspace) const {
+  Table& table = empty_table(colour, workspace);
+  const bool lines_are_rows = layout_.sliced == 0;
+  const std::span even = layout_.columns.sets(colour, 0), odd = layout_.columns.sets(colour, 1);
+  std::vector<Line> lines;
+  for (int list = area_[0].first; list < area_[0].last; ++list)
+    if (const Folding::Need need = folding.need(list); need != Folding::Need::kNothing)
+      lines.push_back(
+          {even[list], need == Folding::Need::kLastColumn,
+           lines_are_rows ? table.cells(list) : table.cells(0) + (list - area_[0].first)});
+
+  std::vector<SearchRow> rows = search_order(shared_.board, colour == kBlack, shape.board_rows);
+  if (shared_.tuning.takes_other_route) swap_neighbours(rows);
+  fill_lines({shared_.isa, rows, half_size(shared_.board.size(), 1), odd.first(area_[1].last),
+              lines_are_rows ? 1 : table.stride()},
+             lines, workspace.search_scratch, stop_);
+}
+
+// Each sliced tile meets each streamed one.
+void Stripe::join(Colour colour, const Shape& shape, Workspace& workspace) const {
+  Table& table = empty_table(colour, workspace);
+  const int sliced = layout_.sliced, streamed = layout_.streamed;
+  const auto key_of = [&](int parity) {
+    return TileKey{parity == sliced, layout_.k, colour, parity, shape.rows[parity], area_[parity]};
+  };
+  TileKey first_stream = key_of(streamed);
+  // The join can stop inside a stream, so a small family is made once for all keys.
+  // A replay meets too few walks for that.
+  if (const int all = layout_.columns.size(streamed);
+      layout_.stripes == 1 && all <= kSmallFamily && !shared_.tuning.takes_other_route)
+    first_stream.lists.last = all;
+
+  const Join join{shared_.isa, sliced == 1 ? shape.alignment : shape.alignment.swapped(),
+                  workspace.join_scratch, stop_};
+  for (TileKey slices_key = key_of(sliced); slices_key.lists.size() > 0;) {
+    const auto slices = workspace.tiles.get<Slices>(slices_key, stop_);
+    for (TileKey stream_key = first_stream; stream_key.lists.first < area_[streamed].last;) {
+      const auto stream = workspace.tiles.get<Stream>(stream_key, stop_);
+      run_join(*stream, *slices, join, table);
+      stream_key.lists.first = stream->range.last;
+    }
+    slices_key.lists.first = slices->range.last;
+  }
+}
+
+Work count_part(const BoardState& shared, const Walk& walk, int part, bool as_tasks,
+                Workspaces& workspaces, const std::stop_token& stop) {
+  const support::Stopwatch clock;
+  const Layout layout(shared, walk.k, walk.key);
+  const Area area = layout.stripe(part);
+  if (area[0].size() == 0 || area[1].size() == 0) return {0, clock.seconds()};
+  const Stripe stripe(shared, layout, area, stop);
+  const std::vector<Step> steps =
+      steps_of(walk, shared.board.size(), shared.symmetry, layout.heavy, layout.is_mirrored);
+  const std::vector<Leg> legs = legs_of(steps, layout.heavy);
+  const std::size_t count = legs.size();
+
+  // The stripes start on different legs, so that they build different tiles and none waits.
+  const auto start = static_cast<std::size_t>(part * std::numbers::phi * count);
+  std::mutex mutex;
+  Work total{0, clock.seconds()};
+  const auto count_leg = [&](std::size_t turn) {
+    const support::Stopwatch leg_clock;
+    const Count sum = stripe.count(legs[(start + turn) % count], workspaces.local());
+    const std::scoped_lock lock(mutex);
+    total += {walk.multiplicity * sum, leg_clock.seconds()};
+  };
+  if (as_tasks)
+    support::run_tasks(count, count_leg);
+  else
+    for (std::size_t turn = 0; turn < count; ++turn) count_leg(turn);
+  return total;
+}
+
+}  // namespace nqueens::split
