@@ -1,5 +1,5 @@
 // Every reader of what users type on a command line, or into `inarow play`.
-#include "nqueens/app/formats/arguments.hpp"
+#include "nqueens/app/arguments.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Text grids and CSPLib files.
-#include "nqueens/app/formats/board_file.hpp"
+#include "nqueens/formats/board_file.hpp"
 
 #include <sstream>
 

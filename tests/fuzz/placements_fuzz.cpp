@@ -1,5 +1,5 @@
 // What `nqueens check` reads.
-#include "nqueens/app/placements/inspect.hpp"
+#include "nqueens/formats/placements.hpp"
 
 #include <sstream>
 #include <tuple>

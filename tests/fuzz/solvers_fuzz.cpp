@@ -2,7 +2,7 @@
 #include "nqueens/operations/solvers.hpp"
 
 #include "fuzz/target.hpp"
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/solvers/split/split.hpp"
 
 namespace {

@@ -2,12 +2,12 @@
 
 #include "bindings/c/call.hpp"
 #include "nqueens/audit.hpp"
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/estimate.hpp"
 #include "nqueens/ledgers.hpp"
 #include "nqueens/operations/device.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solutions/gather.hpp"
+#include "nqueens/solutions/find.hpp"
 
 using namespace nqueens;
 using namespace nqueens::c;

@@ -10,12 +10,12 @@
 #include "bindings/python/watch.hpp"
 #include "nqueens/audit.hpp"
 #include "nqueens/estimate.hpp"
+#include "nqueens/formats/render.hpp"
 #include "nqueens/ledgers.hpp"
 #include "nqueens/operations/device.hpp"
 #include "nqueens/operations/total.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solutions/gather.hpp"
-#include "nqueens/solutions/svg.hpp"
+#include "nqueens/solutions/find.hpp"
 #include "nqueens/time_limit.hpp"
 
 namespace nqueens::python {

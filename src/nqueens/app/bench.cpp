@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "nqueens/app/formats/arguments.hpp"
+#include "nqueens/app/arguments.hpp"
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
 #include "support/cli/bench_table.hpp"

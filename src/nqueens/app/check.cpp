@@ -1,5 +1,5 @@
 #include "nqueens/app/options.hpp"
-#include "nqueens/app/placements/inspect.hpp"
+#include "nqueens/formats/placements.hpp"
 
 namespace nqueens::app {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "nqueens/app/formats/arguments.hpp"
+#include "nqueens/app/arguments.hpp"
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/ledger/campaign.hpp"
 
 namespace nqueens::app {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 
 namespace nqueens::app {
 namespace {

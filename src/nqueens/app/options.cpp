@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include "nqueens/app/formats/arguments.hpp"
-#include "nqueens/app/formats/board_file.hpp"
-#include "nqueens/app/formats/render.hpp"
+#include "nqueens/app/arguments.hpp"
+#include "nqueens/formats/board_file.hpp"
+#include "nqueens/formats/render.hpp"
 #include "nqueens/operations/solvers.hpp"
 
 namespace nqueens::app {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "nqueens/app/commands.hpp"
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/run/share.hpp"
 
 namespace nqueens::app {

@@ -1,8 +1,7 @@
-#include "nqueens/app/formats/render.hpp"
 #include "nqueens/app/options.hpp"
+#include "nqueens/formats/render.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solutions/gather.hpp"
-#include "nqueens/solutions/svg.hpp"
+#include "nqueens/solutions/find.hpp"
 
 namespace nqueens::app {
 namespace {

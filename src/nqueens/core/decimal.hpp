@@ -1,3 +1,4 @@
+// Counts of 128 bits as decimal text.
 #pragma once
 
 #include <optional>

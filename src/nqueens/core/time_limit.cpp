@@ -1,3 +1,4 @@
+// Requests a stop when a time has run out.
 #include "nqueens/time_limit.hpp"
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "nqueens/operations/count.hpp"
-#include "nqueens/solvers/rows/prefix_plan.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 #include "support/error.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"

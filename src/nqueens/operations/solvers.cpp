@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "nqueens/core/constraints.hpp"
-#include "nqueens/solvers/rows/bitmask.hpp"
-#include "nqueens/solvers/rows/first_row.hpp"
-#include "nqueens/solvers/rows/reference.hpp"
+#include "nqueens/core/board.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 #include "nqueens/solvers/split/split.hpp"
 #include "nqueens/solvers/tightest/tightest.hpp"
 #include "nqueens/solvers/vector/vector.hpp"

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <array>
 
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/operations/breakdown.hpp"
 #include "nqueens/run/share.hpp"
 #include "nqueens/run/tally.hpp"
 #include "nqueens/solutions/symmetry.hpp"
-#include "nqueens/solvers/rows/reference.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"
 

@@ -1,3 +1,5 @@
+// Counts the solutions that a half or a quarter turn keeps, and from them the classes.
+//
 // A symmetric solution is fixed by a half or a quarter of its queens, so these searches are only
 // about the square root or the fourth root of the whole count in size.
 #include "nqueens/solutions/symmetry.hpp"

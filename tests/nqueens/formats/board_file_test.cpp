@@ -1,4 +1,4 @@
-#include "nqueens/app/formats/board_file.hpp"
+#include "nqueens/formats/board_file.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,13 +1,12 @@
-#include "nqueens/app/placements/inspect.hpp"
+#include "nqueens/formats/placements.hpp"
 
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <sstream>
 
-#include "nqueens/app/formats/render.hpp"
+#include "nqueens/formats/render.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solutions/svg.hpp"
 
 namespace nqueens {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "nqueens/operations/bench.hpp"
 #include "nqueens/operations/verify.hpp"
-#include "nqueens/solvers/rows/bitmask.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 
 namespace nqueens {
 namespace {

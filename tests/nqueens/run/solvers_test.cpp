@@ -8,7 +8,7 @@
 #include "nqueens/core/decimal.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/operations/total.hpp"
-#include "nqueens/solvers/rows/bitmask.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 
 namespace nqueens {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "nqueens/solutions.hpp"
-#include "nqueens/solvers/rows/reference.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 
 namespace nqueens {
 

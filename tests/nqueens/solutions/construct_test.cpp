@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <random>
 
+#include "nqueens/core/board.hpp"
 #include "nqueens/solutions.hpp"
-#include "nqueens/solutions/clash.hpp"
 
 namespace nqueens {
 namespace {

@@ -2,10 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/solutions/boards.hpp"
-#include "nqueens/solutions/gather.hpp"
-#include "nqueens/solvers/tightest/search.hpp"
+#include "nqueens/solutions/find.hpp"
 
 namespace nqueens {
 namespace {

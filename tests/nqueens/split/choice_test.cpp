@@ -3,8 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/process.hpp"
-#include "nqueens/core/constraints.hpp"
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/core/tree_size.hpp"
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/solvers/tightest/tightest.hpp"

@@ -8,7 +8,7 @@
 #include <random>
 
 #include "harness/each_isa.hpp"
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/known.hpp"
 #include "nqueens/operations/verify.hpp"
 #include "nqueens/run/runner.hpp"

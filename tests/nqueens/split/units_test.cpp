@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solvers/split/split.hpp"
 #include "nqueens/solvers/split/units/walks.hpp"

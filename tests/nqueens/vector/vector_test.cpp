@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "nqueens/known.hpp"
-#include "nqueens/solvers/rows/reference.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 
 namespace nqueens {
 namespace {

@@ -1,10 +1,11 @@
-#include "nqueens/solvers/rows/bitmask.hpp"
+// Backtracking on three bit masks: the free columns, and the squares of the next row that each
+// kind of diagonal attacks.
+#include "nqueens/solvers/rows/rows.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "nqueens/core/bits.hpp"
-#include "nqueens/solvers/rows/prefix_plan.hpp"
 
 namespace nqueens {
 namespace {

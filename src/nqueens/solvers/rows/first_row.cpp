@@ -1,8 +1,8 @@
-#include "nqueens/solvers/rows/first_row.hpp"
+// The textbook parallel solver: a task for each queen of the first row, bitmask backtracking below
+// it, and no symmetry.
+#include "nqueens/solvers/rows/rows.hpp"
 
 #include <vector>
-
-#include "nqueens/solvers/rows/prefix_plan.hpp"
 
 namespace nqueens {
 namespace {

@@ -1,9 +1,9 @@
-#include "nqueens/solvers/rows/prefix_plan.hpp"
+// Cuts the row-by-row tree into prefixes, and counts, samples and spot-checks the units below them.
+#include "nqueens/solvers/rows/rows.hpp"
 
 #include <algorithm>
 #include <random>
 
-#include "nqueens/solvers/rows/bitmask.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens {

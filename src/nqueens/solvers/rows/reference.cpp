@@ -1,12 +1,12 @@
-#include "nqueens/solvers/rows/reference.hpp"
+// The classic array solver: no bit tricks, no symmetry. It is plainly right, and all the others
+// are checked against it.
+#include "nqueens/solvers/rows/rows.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 
 #include "nqueens/core/bits.hpp"
-#include "nqueens/solvers/rows/bitmask.hpp"
-#include "nqueens/solvers/rows/prefix_plan.hpp"
 
 namespace nqueens {
 namespace {

@@ -1,6 +1,6 @@
 #include "nqueens/solvers/split/split.hpp"
 
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/solvers/split/counting/tuning.hpp"
 #include "nqueens/solvers/split/counting/walker.hpp"
 #include "nqueens/solvers/split/units/recount.hpp"

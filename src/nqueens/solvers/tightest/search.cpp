@@ -1,4 +1,6 @@
-#include "nqueens/solvers/tightest/search.hpp"
+// The tree of the `tightest` solver: forced queens, the choice of a line, and a walk that can
+// pause.
+#include "nqueens/solvers/tightest/tightest.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -7,9 +7,8 @@
 #include <random>
 
 #include "nqueens/core/bits.hpp"
-#include "nqueens/core/constraints.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/core/tree_size.hpp"
-#include "nqueens/solvers/tightest/search.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens {

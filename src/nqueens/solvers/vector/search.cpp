@@ -9,7 +9,7 @@
 //    child can live?    A  B  .  .  E  F  .  H  ->  A B E F H      on the stack of row r + 1
 //
 // No branch depends on a board, and the steps of a batch do not wait for each other.
-#include "nqueens/solvers/vector/search.hpp"
+#include "nqueens/solvers/vector/vector.hpp"
 
 #include <algorithm>
 #include <array>

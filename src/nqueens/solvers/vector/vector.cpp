@@ -1,21 +1,21 @@
-// A unit is a border and, on a large board, the queens of the first inner rows. Those are the
-// digits of the unit's number, so that millions of units need no memory.
+// The units of the `vector` solver. Each is a border and, on a large board, the queens of the first
+// inner rows. Those are the digits of the unit's number, so that millions of units need no memory.
 #include "nqueens/solvers/vector/vector.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
 #include <cstdlib>
 #include <optional>
 #include <random>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "nqueens/core/bits.hpp"
 #include "nqueens/core/tree_size.hpp"
-#include "nqueens/solvers/rows/bitmask.hpp"
-#include "nqueens/solvers/vector/borders.hpp"
-#include "nqueens/solvers/vector/search.hpp"
+#include "nqueens/solvers/rows/rows.hpp"
 #include "support/stopwatch.hpp"
 
 namespace nqueens {
@@ -28,6 +28,71 @@ constexpr int kLargestPlainSize = 23;
 
 // Sampling leaves this many rows to the kernel: enough that its batches are full nearly throughout.
 constexpr std::size_t kSampledRows = 15;
+
+// The queens on a board's four outer lines. Turning or mirroring a solution turns or mirrors its
+// border, so the symmetry is settled here, once, and the search never has to think of it.
+struct Border {
+  std::uint8_t top, bottom;  // the columns of the queens in the first and the last row
+  std::uint8_t left, right;  // the rows of the queens in the first and the last column
+  std::uint8_t weight;       // the number of borders that this one stands for
+
+  // A queen in a corner lies on two lines, and is listed twice.
+  std::array<Square, 4> queens(int size) const {
+    return {{{0, top}, {size - 1, bottom}, {left, 0}, {right, size - 1}}};
+  }
+};
+
+using Places = std::array<int, 4>;  // top, bottom, left, right
+
+bool fits(const Board& board, Square queen, std::initializer_list<Square> others) {
+  return (board.allowed(queen.row) & bit(queen.column)) &&
+         std::ranges::none_of(others, [queen](Square other) { return attacks(queen, other); });
+}
+
+// The size of a border's symmetry class if it is the one to search, and else 0. That is the one
+// whose top queen is nearest the middle: it attacks the most of the rows that are filled first.
+int class_weight(const Places& border, int last) {
+  const auto rank = [last](const Places& places) {
+    return std::tuple(std::abs(2 * places[0] - last), places);
+  };
+  int fixed = 0;
+  Places image = border;
+  for (int step = 0; step < 8; ++step) {
+    // Mirroring and transposing by turns goes through all eight images.
+    const auto [top, bottom, left, right] = image;
+    image = step % 2 ? Places{left, right, top, bottom}
+                     : Places{last - top, last - bottom, right, left};
+    if (rank(image) < rank(border)) return 0;
+    fixed += image == border;
+  }
+  return 8 / fixed;
+}
+
+// The borders whose queens stand on allowed squares and leave each other in peace, in the order of
+// (top, bottom, left, right). On an open board, one of each symmetry class stands for all of it.
+std::vector<Border> list_borders(const Board& board) {
+  const int last = board.size() - 1;
+  const bool symmetric = board.is_open();
+  const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
+  std::vector<Border> borders;
+  for (Square top{0, 0}; top.column <= last; ++top.column) {
+    if (!fits(board, top, {})) continue;
+    for (Square bottom{last, 0}; bottom.column <= last; ++bottom.column) {
+      if (!fits(board, bottom, {top})) continue;
+      for (Square left{0, 0}; left.row <= last; ++left.row) {
+        if (!fits(board, left, {top, bottom})) continue;
+        for (Square right{0, last}; right.row <= last; ++right.row) {
+          const Places places = {top.column, bottom.column, left.row, right.row};
+          const int weight = symmetric ? class_weight(places, last) : 1;
+          if (weight == 0 || !fits(board, right, {top, bottom, left})) continue;
+          borders.push_back(
+              {byte(places[0]), byte(places[1]), byte(places[2]), byte(places[3]), byte(weight)});
+        }
+      }
+    }
+  }
+  return borders;
+}
 
 // Takes a queen's row away, and the squares that it attacks.
 void place(FreeRows& rows, Square queen) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 
 namespace nqueens {
 

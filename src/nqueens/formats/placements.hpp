@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 
 namespace nqueens {
 

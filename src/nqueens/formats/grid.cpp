@@ -1,4 +1,4 @@
-#include "nqueens/app/formats/grid.hpp"
+#include "nqueens/formats/grid.hpp"
 
 #include <algorithm>
 #include <array>

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "nqueens/app/formats/grid.hpp"
-#include "nqueens/app/placements/inspect.hpp"
+#include "nqueens/formats/grid.hpp"
+#include "nqueens/formats/placements.hpp"
 #include "support/lines.hpp"
 
 namespace nqueens::placements {

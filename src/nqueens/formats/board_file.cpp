@@ -1,4 +1,4 @@
-#include "nqueens/app/formats/board_file.hpp"
+#include "nqueens/formats/board_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "nqueens/app/formats/csplib.hpp"
-#include "nqueens/app/formats/grid.hpp"
+#include "nqueens/formats/csplib.hpp"
+#include "nqueens/formats/grid.hpp"
 #include "support/format.hpp"
 #include "support/lines.hpp"
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <utility>
 
-#include "nqueens/app/placements/inspect.hpp"
-#include "nqueens/app/placements/tokens.hpp"
-#include "nqueens/solutions/clash.hpp"
+#include "nqueens/core/board.hpp"
+#include "nqueens/formats/placements.hpp"
+#include "nqueens/formats/tokens.hpp"
 #include "support/lines.hpp"
 
 namespace nqueens::placements {

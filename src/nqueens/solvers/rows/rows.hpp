@@ -1,14 +1,39 @@
-// The plan of a row-by-row solver: each unit is the subtree below one placement of the first rows.
+// The solvers that fill a board row by row from the top, and the plan that they share: each unit
+// is the subtree below one placement of the first rows.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
 #include <vector>
 
-#include "nqueens/core/bits.hpp"
-#include "nqueens/core/queens.hpp"
-#include "nqueens/solvers/rows/reference.hpp"
+#include "nqueens/core/board.hpp"
+#include "nqueens/core/plan.hpp"
 
 namespace nqueens {
+
+// The columns of queens that do not attack each other, in the first rows, top row first. One with
+// a queen in every row is a solution.
+using Prefix = std::span<const int>;
+
+enum class Next {
+  kDeeper,  // go on, through the nodes below this one
+  kPast,    // go on, without them
+  kEnd,
+};
+
+// Visits `root` and the nodes of the search tree below it, in lexicographic order. Throws Stopped.
+void walk_reference(const Board& board, Prefix root, const std::stop_token& stop,
+                    const std::function<Next(Prefix)>& visit);
+
+// The solutions that start with `prefix`. Throws Stopped.
+Count count_reference(const Board& board, Prefix prefix, const std::stop_token& stop);
+
+// The tree below `prefix`, and just its solutions. Both throw Stopped.
+Searched search_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop);
+Count count_bitmask(const Board& board, Prefix prefix, const std::stop_token& stop);
 
 inline NextRow row_after(Prefix prefix) {
   NextRow next;
@@ -55,5 +80,11 @@ using SubtreeCounter = Count (*)(const Board&, Prefix, const std::stop_token&);
 
 std::unique_ptr<Plan> make_prefix_plan(const Board& board, Prefixes prefixes, SubtreeCounter count,
                                        SubtreeCounter recount);
+
+std::unique_ptr<Plan> make_reference_plan(const Board& board, const support::Isa& isa);
+
+// Ledgers store the units of these two, as docs/units.md defines them.
+std::unique_ptr<Plan> make_first_row_plan(const Board& board, const support::Isa& isa);
+std::unique_ptr<Plan> make_bitmask_plan(const Board& board, const support::Isa& isa);
 
 }  // namespace nqueens

@@ -1,6 +1,6 @@
 //   file      = { ["letting"] name ("=" | "be") (number | list of pairs) }
 //   list of X = "[" [ X {"," X} [","] ] [";" index domain] "]"
-#include "nqueens/app/formats/csplib.hpp"
+#include "nqueens/formats/csplib.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "nqueens/app/formats/grid.hpp"
+#include "nqueens/formats/grid.hpp"
 #include "support/lines.hpp"
 #include "support/parse.hpp"
 

@@ -1,16 +1,34 @@
-// The unit of length is one square. Queens are paths, since a font may lack the chess symbols.
-#include "nqueens/solutions/svg.hpp"
+// Writes a solution as a grid, as columns, as JSON or as SVG.
+#include "nqueens/formats/render.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 namespace nqueens {
 namespace {
 
+// `list` calls this millions of times a second, so it writes straight into the string.
+void append_joined(std::string& text, std::span<const int> columns, char separator) {
+  if (columns.empty()) return;
+  std::size_t widest = 2;  // with its separator
+  for (std::size_t rest = columns.size() - 1; rest >= 10; rest /= 10) ++widest;
+
+  const std::size_t start = text.size();
+  text.resize(start + widest * columns.size());
+  char* out = text.data() + start;
+  for (const int column : columns) {
+    out = std::to_chars(out, out + widest - 1, static_cast<unsigned>(column)).ptr;
+    *out++ = separator;
+  }
+  text.resize(out - 1 - text.data());
+}
+
 constexpr int kLargestLabelled = 64;
 
+// The unit of length is one square. Queens are paths, since a font may lack the chess symbols.
 constexpr std::string_view kDefinitions = R"(<defs>
 <g id="queen" stroke="#1d1a17" stroke-width=".025" stroke-linejoin="round">
 <path d="M.29 .71L.16 .32L.33 .54L.33 .24L.445 .52L.5 .2L.555 .52L.67 .24L.67 .54L.84 .32L.71 .71Z"/>
@@ -55,6 +73,31 @@ std::string use(std::string_view shape, Square square, std::string_view attribut
 }
 
 }  // namespace
+
+void append_board(std::string& text, std::span<const int> columns) {
+  const std::size_t size = columns.size();
+  std::size_t row_start = text.size();
+  text.append(size * (size + 1), '.');
+  for (const int column : columns) {
+    text[row_start + column] = 'Q';
+    text[row_start + size] = '\n';
+    row_start += size + 1;
+  }
+  if (columns.empty()) text += '\n';
+}
+
+void append_columns(std::string& text, std::span<const int> columns) {
+  append_joined(text, columns, ' ');
+  text += '\n';
+}
+
+void append_jsonl(std::string& text, std::span<const int> columns) {
+  text += "{\"n\":";
+  text += std::to_string(columns.size());
+  text += ",\"columns\":[";
+  append_joined(text, columns, ',');
+  text += "]}\n";
+}
 
 std::string draw_svg(const Puzzle& puzzle, std::span<const int> columns) {
   const int size = puzzle.size, side = size + 1;  // with a frame of half a square

@@ -1,4 +1,4 @@
-// Finds solutions, in no useful order, by the search of the `tightest` solver.
+// Finds solutions, in no useful order.
 #pragma once
 
 #include <cstddef>
@@ -7,10 +7,9 @@
 #include <stop_token>
 #include <vector>
 
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/count.hpp"
 #include "nqueens/solve.hpp"
-#include "nqueens/solvers/tightest/search.hpp"
 
 namespace nqueens {
 

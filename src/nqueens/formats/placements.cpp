@@ -5,7 +5,7 @@
 //   list    = "[" numbers | squares | rows of squares | pairs | lists "]"  |  "{" key: value... "}"
 //
 // Labels, remarks and titles are passed over, so they must be unable to hold a placement.
-#include "nqueens/app/placements/inspect.hpp"
+#include "nqueens/formats/placements.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -13,9 +13,9 @@
 #include <tuple>
 #include <utility>
 
-#include "nqueens/app/formats/grid.hpp"
-#include "nqueens/app/placements/judge.hpp"
-#include "nqueens/app/placements/tokens.hpp"
+#include "nqueens/formats/grid.hpp"
+#include "nqueens/formats/judge.hpp"
+#include "nqueens/formats/tokens.hpp"
 #include "nqueens/solutions.hpp"
 #include "support/parse.hpp"
 

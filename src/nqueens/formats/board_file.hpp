@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "nqueens/core/puzzle.hpp"
+#include "nqueens/core/board.hpp"
 
 namespace nqueens {
 

@@ -1,4 +1,4 @@
-#include "nqueens/app/formats/arguments.hpp"
+#include "nqueens/app/arguments.hpp"
 
 #include "support/error.hpp"
 #include "support/lines.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "nqueens/core/queens.hpp"
+#include "nqueens/core/board.hpp"
 #include "nqueens/run/share.hpp"
 
 namespace nqueens {
