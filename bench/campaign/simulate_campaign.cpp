@@ -19,7 +19,7 @@
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/run/claims.hpp"
 #include "support/error.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace {
 

@@ -20,7 +20,7 @@
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/run/schedule.hpp"
 #include "support/error.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 #include "support/timing.hpp"
 

@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace nqueens::support {
 namespace {

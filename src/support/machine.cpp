@@ -1,14 +1,20 @@
 #include "support/machine.hpp"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
+#include <filesystem>
 #include <fstream>
+#include <map>
+#include <numeric>
+#include <utility>
+#include <vector>
 
-#include "support/cpu_share.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens::support {
 namespace {
@@ -40,18 +46,46 @@ void read_limits(const fs::path& group, CgroupLimits& limits) {
     tighten(limits.bytes, number_in(group / file));
 }
 
+// The kernel's mask is a plain array of words, as a bitset is.
+cpu_set_t* as_mask(Cpus& cpus) { return reinterpret_cast<cpu_set_t*>(&cpus); }
+
+Cpus own_mask() {
+  Cpus mask;
+  if (sched_getaffinity(0, sizeof mask, as_mask(mask)) != 0) mask.set();
+  return mask;
+}
+
+// The processes take turns to pick a free CPU of their masks, for as long as their quotas last.
+std::vector<int> deal_cpus(std::span<const CpuAllowance> processes) {
+  std::vector<int> threads(processes.size()), next_cpu(processes.size());
+  std::map<std::uint64_t, int> used_by_group;
+  Cpus taken;
+  for (bool dealt = true; std::exchange(dealt, false);) {
+    for (std::size_t i = 0; i < processes.size(); ++i) {
+      const auto& [mask, quota, group] = processes[i];
+      int& cpu = next_cpu[i];
+      while (cpu < kMaxThreads && (!mask[cpu] || taken[cpu])) ++cpu;
+      if (cpu == kMaxThreads || used_by_group[group] >= quota) continue;
+      taken[cpu] = dealt = true;
+      ++used_by_group[group];
+      ++threads[i];
+    }
+  }
+  return threads;
+}
+
 }  // namespace
 
-CgroupLimits cgroup_limits(const fs::path& root) {
+CgroupLimits cgroup_limits(const std::string& root) {
   CgroupLimits limits;
-  std::ifstream lines(root / "proc/self/cgroup");
+  std::ifstream lines(fs::path(root) / "proc/self/cgroup");
   // A line is hierarchy:controllers:path, and the path may hold colons too.
   for (std::string hierarchy, controllers, path; std::getline(lines, hierarchy, ':') &&
                                                  std::getline(lines, controllers, ':') &&
                                                  std::getline(lines, path);) {
     for (const std::string_view controller : split(controllers, ',')) {
       if (!controller.empty() && controller != "cpu" && controller != "memory") continue;
-      fs::path group = root / "sys/fs/cgroup" / controller;
+      fs::path group = fs::path(root) / "sys/fs/cgroup" / controller;
       read_limits(group, limits);
       for (const fs::path& step : fs::path(path).relative_path())
         read_limits(group /= step, limits);
@@ -94,6 +128,32 @@ std::uint64_t available_memory() {
       tighten(bytes, std::max(1.0, (static_cast<double>(limit.rlim_cur) - mapped) / 2));
   }
   return static_cast<std::uint64_t>(std::min(bytes.value_or(0x1p62), 0x1p62));
+}
+
+CpuAllowance own_cpu_allowance() {
+  const CgroupLimits limits = cgroup_limits();
+  const double quota = std::min<double>(std::ceil(limits.cores.value_or(kMaxThreads)), kMaxThreads);
+  return {own_mask(), static_cast<int>(quota), limits.cores_group};
+}
+
+// Asked for all CPUs, the kernel gives those of the cgroup.
+Cpus unbound_cpus() {
+  Cpus bound = own_mask(), all = ~Cpus();
+  sched_setaffinity(0, sizeof all, as_mask(all));
+  all = own_mask();
+  sched_setaffinity(0, sizeof bound, as_mask(bound));
+  return all;
+}
+
+int fair_threads(std::span<const CpuAllowance> processes, int own) {
+  return std::max(1, deal_cpus(processes)[own]);
+}
+
+int threads_lost_to_binding(std::span<const CpuAllowance> processes, const Cpus& unbound) {
+  std::vector<CpuAllowance> freed(processes.begin(), processes.end());
+  for (CpuAllowance& process : freed) process.mask |= unbound;
+  const std::vector<int> now = deal_cpus(processes), then = deal_cpus(freed);
+  return std::reduce(then.begin(), then.end()) - std::reduce(now.begin(), now.end());
 }
 
 }  // namespace nqueens::support

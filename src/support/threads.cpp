@@ -1,19 +1,29 @@
 #include "support/threads.hpp"
 
+#include <pthread.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include <atomic>
 #include <list>
+#include <stdexcept>
 #include <utility>
 
 #include "support/error.hpp"
-#include "support/fork.hpp"
 #include "support/machine.hpp"
 
 namespace nqueens::support {
 namespace {
+
+std::atomic<int> uses = 0;
+std::atomic<bool> may_hold_locks = false, shuns_pool = false;
+
+[[maybe_unused]] const int registered = pthread_atfork(nullptr, nullptr, [] {
+  if (uses > 0) may_hold_locks = true;
+  shuns_pool = true;
+});
 
 thread_local bool is_in_own_arena = false;
 
@@ -28,7 +38,7 @@ void execute_in(tbb::task_arena& own, const std::function<void()>& work) {
 // An arena of another size than the default is the caller's choice.
 bool suits_current_arena(int threads) {
   if (threads != tbb::this_task_arena::max_concurrency()) return false;
-  return is_in_own_arena || !shuns_thread_pool() || threads != tbb::info::default_concurrency();
+  return is_in_own_arena || !shuns_pool || threads != tbb::info::default_concurrency();
 }
 
 // A thread that runs an arena's tasks for as long as it lives. It waits for a task that never
@@ -54,6 +64,18 @@ class Helper {
 };
 
 }  // namespace
+
+TbbInUse::TbbInUse() {
+  if (may_hold_locks)
+    throw std::runtime_error(
+        "this process was forked during another call of nqueens, and cannot start work; fork "
+        "between calls, or start a new program, as multiprocessing's method 'spawn' does");
+  ++uses;
+}
+
+TbbInUse::~TbbInUse() { --uses; }
+
+void shun_thread_pool() { shuns_pool = true; }
 
 int resolve_threads(int requested) {
   if (requested < 0 || requested > kMaxThreads)

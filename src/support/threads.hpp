@@ -1,3 +1,4 @@
+// Runs work on a chosen number of threads, through oneTBB, also in a process that forks.
 #pragma once
 
 #include <functional>
@@ -30,5 +31,19 @@ std::jthread start_thread(Body body) try {
                           "cannot start another thread; use fewer, or raise the limit on processes "
                           "or memory");
 }
+
+// Marks a use of oneTBB. A forked child inherits the locks that other threads held. So in a child
+// that was forked while one lived, making another throws: the work might wait for ever.
+class TbbInUse {
+ public:
+  TbbInUse();
+  TbbInUse(const TbbInUse&) = delete;
+  TbbInUse& operator=(const TbbInUse&) = delete;
+  ~TbbInUse();
+};
+
+// From now on each call starts threads of its own, and ends them. Those of oneTBB's pool keep the
+// affinity of its first use, and still take locks after a call has returned. A child always does.
+void shun_thread_pool();
 
 }  // namespace nqueens::support

@@ -7,7 +7,7 @@
 #include "inarow/game/settings.hpp"
 #include "nqueens/core/decimal.hpp"
 #include "nqueens/run/schedule.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 void fuzz(const std::string& input) {
   using namespace nqueens;

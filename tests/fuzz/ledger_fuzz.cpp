@@ -6,7 +6,7 @@
 
 #include "fuzz/target.hpp"
 #include "nqueens/operations/status.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace {
 

@@ -8,7 +8,6 @@
 #include <stdexcept>
 
 #include "harness/process.hpp"
-#include "support/cpu_share.hpp"
 #include "support/simd/isa.hpp"
 #include "support/threads.hpp"
 

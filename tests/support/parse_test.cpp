@@ -1,11 +1,10 @@
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 #include <gtest/gtest.h>
 
 #include <stdexcept>
 
 #include "support/error.hpp"
-#include "support/format.hpp"
 
 namespace nqueens::support {
 namespace {

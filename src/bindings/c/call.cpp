@@ -8,7 +8,6 @@
 #include <future>
 
 #include "support/build.hpp"
-#include "support/fork.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::c {

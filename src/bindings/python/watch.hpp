@@ -12,7 +12,6 @@
 #include <string>
 #include <vector>
 
-#include "support/fork.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::python {

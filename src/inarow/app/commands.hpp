@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inarow/game/settings.hpp"
-#include "support/cli/common.hpp"
+#include "support/cli/program.hpp"
 
 namespace inarow::app {
 

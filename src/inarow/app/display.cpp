@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "inarow/detect/reference_board.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace inarow::app {
 

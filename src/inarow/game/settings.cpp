@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "support/error.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace inarow {
 namespace {

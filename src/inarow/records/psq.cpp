@@ -8,7 +8,7 @@
 #include "inarow/records/renju.hpp"
 #include "support/error.hpp"
 #include "support/lines.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace inarow {
 namespace {

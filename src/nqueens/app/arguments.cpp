@@ -2,7 +2,7 @@
 
 #include "support/error.hpp"
 #include "support/lines.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {

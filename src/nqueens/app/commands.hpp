@@ -2,7 +2,7 @@
 #pragma once
 
 #include "nqueens/run/job.hpp"
-#include "support/cli/common.hpp"
+#include "support/cli/program.hpp"
 
 namespace nqueens::app {
 

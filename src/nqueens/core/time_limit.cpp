@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "support/error.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {

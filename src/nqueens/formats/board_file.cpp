@@ -8,8 +8,8 @@
 
 #include "nqueens/formats/csplib.hpp"
 #include "nqueens/formats/grid.hpp"
-#include "support/format.hpp"
 #include "support/lines.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "nqueens/formats/grid.hpp"
 #include "support/lines.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {

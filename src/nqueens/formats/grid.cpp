@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "support/lines.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 

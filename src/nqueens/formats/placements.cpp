@@ -17,7 +17,7 @@
 #include "nqueens/formats/judge.hpp"
 #include "nqueens/formats/tokens.hpp"
 #include "nqueens/solutions.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {

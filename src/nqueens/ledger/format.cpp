@@ -10,7 +10,7 @@
 #include "nqueens/core/bits.hpp"
 #include "nqueens/core/decimal.hpp"
 #include "nqueens/ledger/fields.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens::ledger {
 namespace {

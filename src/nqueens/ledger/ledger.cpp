@@ -6,7 +6,7 @@
 
 #include "nqueens/core/decimal.hpp"
 #include "support/error.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace nqueens::ledger {
 namespace {

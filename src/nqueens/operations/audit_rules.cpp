@@ -5,8 +5,7 @@
 
 #include "nqueens/audit.hpp"
 #include "nqueens/time_limit.hpp"
-#include "support/format.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {

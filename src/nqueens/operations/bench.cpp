@@ -10,7 +10,7 @@
 #include "nqueens/operations/count.hpp"
 #include "nqueens/operations/estimate.hpp"
 #include "support/lines.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {

@@ -6,8 +6,8 @@
 #include "nqueens/operations/breakdown.hpp"
 #include "nqueens/operations/campaign.hpp"
 #include "nqueens/run/progress_meter.hpp"
-#include "support/format.hpp"
 #include "support/stopwatch.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {

@@ -12,8 +12,8 @@
 #include "nqueens/run/share.hpp"
 #include "support/error.hpp"
 #include "support/machine.hpp"
-#include "support/parse.hpp"
 #include "support/stopwatch.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {

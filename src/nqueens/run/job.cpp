@@ -2,8 +2,8 @@
 
 #include "nqueens/run/schedule.hpp"
 #include "support/error.hpp"
-#include "support/format.hpp"
 #include "support/machine.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "support/lines.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens::support::cli {
 namespace {

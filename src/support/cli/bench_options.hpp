@@ -1,7 +1,7 @@
 // The options that the `bench` commands of both programs share.
 #pragma once
 
-#include "support/cli/common.hpp"
+#include "support/cli/program.hpp"
 #include "support/external.hpp"
 #include "support/timing.hpp"
 

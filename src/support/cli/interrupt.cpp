@@ -11,7 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "support/cli/output.hpp"
+#include "support/cli/console.hpp"
 #include "support/cli/program.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/cli/output.hpp"
+#include "support/cli/console.hpp"
 
 namespace nqueens::support::cli {
 

@@ -1,10 +1,10 @@
-#include "support/cli/manual.hpp"
-
+// Writes the manual page and the completion scripts.
 #include <fmt/ranges.h>
 
 #include "support/build.hpp"
+#include "support/cli/program.hpp"
 #include "support/error.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 
 namespace nqueens::support::cli {
 namespace {

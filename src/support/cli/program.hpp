@@ -1,22 +1,44 @@
-// The frame of a program with subcommands. It hides CLI11, whose own number parsing is too lax:
-// every value arrives as text, for the readers in support/parse.hpp.
+// The frame of a program with subcommands, and all that a command needs. Every value arrives as
+// text, for the strict readers in support/text.hpp.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "support/cli/manual.hpp"
-#include "support/parse.hpp"
+#include "support/cli/console.hpp"
+#include "support/cli/interrupt.hpp"
+#include "support/cli/json.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace CLI {
 class App;
 }
 
 namespace nqueens::support::cli {
+
+// A program, or one of its commands. The manual page and the shells' completions are made from it.
+struct Manual {
+  struct Option {
+    std::vector<std::string> names = {};  // none for a positional argument
+    std::string placeholder;              // empty for a flag
+    std::string help;
+    std::vector<std::string> values = {};  // to complete from
+  };
+
+  std::string name, summary, footer = {};
+  std::vector<Option> options = {};
+  std::list<Manual> commands = {};
+};
+
+// `kind` is "man", "bash" or "zsh".
+std::string render(const Manual& program, std::string_view kind);
 
 enum class Exit {
   kDone = 0,
@@ -101,5 +123,15 @@ class Program {
   std::function<Exit()> action_;
   bool quiet_ = false;
 };
+
+void add_threads_option(Command& command, int& threads);
+void add_isa_option(
+    Command& command, std::string& isa,
+    const std::string& help = "auto (default), avx512, avx2, sse4, ssse3, neon or scalar");
+void add_time_limit_option(Command& command, std::optional<double>& seconds);
+void add_json_flag(Command& command, bool& json);
+
+// `info`: the CPU, threads, memory and instruction sets.
+void add_info_command(Program& program, const std::string& program_name);
 
 }  // namespace nqueens::support::cli

@@ -4,7 +4,7 @@
 
 #include "nqueens/app/mpi/dealer.hpp"
 #include "nqueens/app/mpi/order.hpp"
-#include "support/cli/output.hpp"
+#include "support/cli/console.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::mpi {

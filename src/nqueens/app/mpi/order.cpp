@@ -3,7 +3,7 @@
 #include "nqueens/operations/solvers.hpp"
 #include "support/build.hpp"
 #include "support/error.hpp"
-#include "support/parse.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::mpi {

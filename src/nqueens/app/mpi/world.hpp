@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "nqueens/count.hpp"
-#include "support/cpu_share.hpp"
+#include "support/machine.hpp"
 
 namespace nqueens::mpi {
 

@@ -1,8 +1,8 @@
-// Strict readers for what users type. Numbers are decimal (010 is ten); a sign, junk or overflow
-// throws std::invalid_argument with a message that starts with `what`.
+// Quantities as people type and read them.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +14,8 @@ constexpr char to_lower(char c) {
   return 'A' <= c && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
 }
 
+// Numbers are decimal (010 is ten). A sign, junk or overflow throws std::invalid_argument, with a
+// message that starts with `what`.
 std::uint64_t parse_number(std::string_view text, std::string_view what, std::uint64_t least,
                            std::uint64_t most);
 
@@ -31,5 +33,15 @@ std::uint64_t parse_bytes(std::string_view text, std::string_view what);
 
 // The pieces between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string format_duration(double seconds);    // "12 ms", "3.4 s", "5 min 12 s", "3.1 days"
+std::string format_bytes(std::uint64_t bytes);  // "1.5 GiB"
+std::string format_magnitude(double amount);    // "950", "12.3k", "4.56M"
+
+// "25.0%", "0.0031%". It is rounded down, so that only the whole is 100%.
+std::string format_percent(double part, double whole);
+
+// "1 thread", "2 threads"
+std::string format_quantity(std::uint64_t number, std::string_view noun);
 
 }  // namespace nqueens::support

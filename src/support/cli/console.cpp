@@ -1,18 +1,54 @@
-#include "support/cli/progress.hpp"
+#include "support/cli/console.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cerrno>
 #include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <mutex>
 #include <utility>
 
-#include "support/cli/output.hpp"
-#include "support/format.hpp"
+#include "support/cli/interrupt.hpp"
+#include "support/lines.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::support::cli {
 namespace {
+
+std::string program_name;
+std::atomic<bool> quiet_mode = false;
+
+std::mutex stderr_mutex;
+std::atomic<bool> status_shown = false;
+
+// Replaces the status line, if one is showing, by `text`.
+void write_stderr(std::string text, bool is_status) {
+  const MayBlock writing;
+  const std::scoped_lock lock(stderr_mutex);
+  if (status_shown.exchange(is_status)) text.insert(0, kEraseLine);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+[[noreturn]] void fail_output() {
+  if (errno == EPIPE) throw ReaderGone();
+  throw std::runtime_error(
+      fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
 
 // Uneven work needs so many updates since the older mark, and that much time or that share of a
 // run.
@@ -36,6 +72,55 @@ std::string bar_line(const std::string& label, double fraction, const std::strin
 }
 
 }  // namespace
+
+void with_input(const std::string& path,
+                const std::function<void(std::istream&, const std::string& name)>& read) {
+  const MayBlock reading;
+  if (path == "-") return read(std::cin, "standard input");
+  std::ifstream file = open_to_read(path);
+  read(file, quote(path));
+}
+
+double share_read(std::istream& input, const std::string& path) {
+  std::error_code no_size;
+  const auto size = static_cast<double>(std::filesystem::file_size(path, no_size));
+  if (no_size || path == "-") return 0;
+  return input.eof() ? 1 : static_cast<double>(input.tellg()) / size;
+}
+
+// Opened the wrong way round, the stand-in fails each use as the closed descriptor would.
+void reserve_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(descriptor, F_GETFD) < 0)
+      open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void write(std::string_view text) {
+  if (status_shown) show_status("");
+  const MayBlock writing;
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_output();
+}
+
+void flush() {
+  const MayBlock writing;
+  if (std::fflush(stdout) != 0 || std::ferror(stdout)) fail_output();
+}
+
+void set_program_name(std::string name) { program_name = std::move(name); }
+
+void set_quiet(bool quiet) { quiet_mode = quiet; }
+bool is_quiet() { return quiet_mode; }
+
+bool stderr_is_terminal() { return isatty(STDERR_FILENO) && environment("TERM") != "dumb"; }
+bool stderr_has_colour() { return stderr_is_terminal() && environment("NO_COLOR").empty(); }
+
+void show_status(std::string_view line) { write_stderr(std::string(line), !line.empty()); }
+
+void write_message(std::string_view message) {
+  std::string line = fmt::format("{}: {}", program_name, message);
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
+  write_stderr(line + '\n', false);
+}
 
 ProgressBar::ProgressBar(std::string label, std::string items, Pace pace)
     : label_(std::move(label)), items_name_(std::move(items)), pace_(pace) {
