@@ -22,7 +22,6 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/threads.hpp"
-#include "support/timing.hpp"
 
 namespace {
 
@@ -70,11 +69,12 @@ void run(std::span<char*> arguments) {
     const std::vector<Unit> order = schedule(plan, all_units(plan), workers);
     std::vector<double> efficiencies(kTrials);
     for (double& one : efficiencies) one = simulate(plan, order, paces, workers, random);
+    std::ranges::sort(efficiencies);
     fmt::print(R"({{"simulation":true,"solver":"{}","n":{},"units_total":{},"draws":{},)"
                R"("workers":{},"efficiency":{:.4f},"efficiency_worst":{:.4f}}})"
                "\n",
                job.solver->name, board.size(), plan.units(), paces.size(), workers,
-               support::median(efficiencies), std::ranges::min(efficiencies));
+               efficiencies[kTrials / 2], efficiencies.front());
   }
 }
 

@@ -38,7 +38,6 @@ constexpr std::array kFromTheBottomUp = {"support",
                                          "inarow/engines/rows",
                                          "inarow/exact",
                                          "inarow/records",
-                                         "inarow/bench",
                                          "inarow/app",
                                          "bindings/c",
                                          "bindings/python"};

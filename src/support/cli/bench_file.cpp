@@ -1,11 +1,10 @@
-#include "support/cli/bench_file.hpp"
-
+// Reads the rows of a benchmark from its --json, or its --csv as a spreadsheet may save it again.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "support/cli/bench.hpp"
 #include "support/lines.hpp"
-#include "support/text.hpp"
 
 namespace nqueens::support::cli {
 namespace {
@@ -125,15 +124,6 @@ struct Headings {
 };
 
 }  // namespace
-
-std::string csv_cell(const Json& value) {
-  if (const auto number = value.number()) return fmt::format("{:.6g}", *number);
-  std::string text = value.plain_text();
-  if (text.find_first_of(",\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
 
 void read_bench_file(std::istream& input, const std::string& name, const BenchLayout& layout,
                      const std::function<void(const Json& row)>& take) {

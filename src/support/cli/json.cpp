@@ -31,6 +31,11 @@ Json& Json::set(const std::string& key, const Json& value) {
   return *this;
 }
 
+Json& Json::set_all(const Json& object) {
+  value_->update(*object.value_);
+  return *this;
+}
+
 Json Json::parse(std::string_view text) {
   Json json;
   *json.value_ = Value::parse(text, nullptr, false);

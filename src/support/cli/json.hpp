@@ -34,6 +34,7 @@ class Json {
 
   // Makes a null value an object.
   Json& set(const std::string& key, const Json& value);
+  Json& set_all(const Json& object);
 
   // Null unless this is an object, and has a single value under that key.
   Json get(const std::string& key) const;

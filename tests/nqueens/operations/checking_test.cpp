@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "nqueens/operations/bench.hpp"
+#include "nqueens/app/bench.hpp"
 #include "nqueens/operations/verify.hpp"
 #include "nqueens/solvers/rows/rows.hpp"
 
@@ -69,43 +69,52 @@ TEST(Verify, AStopIsNoFault) {
   }
 }
 
+// The rows of one board, after a timed round.
+std::vector<support::cli::BenchRow> bench(const Board& board, const std::vector<std::string>& names,
+                                          const support::cli::BenchArguments& given = {},
+                                          SolverTable table = solvers()) {
+  auto rows = app::bench_rows(board, names, given, {}, table);
+  time_by_turns(rows, 1);
+  return rows;
+}
+
+std::uint64_t nodes_of(const Board& board, const std::string& solver,
+                       std::string_view isa = "auto") {
+  const auto rows = bench(board, {solver}, {.isas = {std::string(isa)}});
+  return std::stoull(rows.at(0).keys.get("nodes").plain_text());
+}
+
 TEST(Bench, ListsASolverOnlyOnceForWhatItCannotUse) {
-  const auto is = [](const Setting& setting) { return Field(&Contestant::setting, setting); };
-  EXPECT_THAT(bench(Board(8), {{"reference", "bitmask"}, {"auto", "scalar"}, {1, 3}, {}, {1}}),
-              ElementsAre(is({"reference", "scalar", 1}), is({"bitmask", "scalar", 1, 1}),
-                          is({"bitmask", "scalar", 3, 1})));
+  std::string listed;
+  for (const auto& row : bench(Board(8), {"reference", "bitmask"}, {{1, 3}, {"auto", "scalar"}}))
+    for (const char* key : {"solver", "isa", "threads", "plan"})
+      listed += row.keys.get(key).plain_text() + ' ';
+  EXPECT_EQ(listed, "reference scalar 1 0 bitmask scalar 1 1 bitmask scalar 3 1 ");
 }
 
 TEST(Bench, LeavesOutSlowSolvers) {
-  EXPECT_THAT(quick_solvers(Board(12), 0), ElementsAre("split"));
-  EXPECT_EQ(quick_solvers(Board(6), 1e6).size(), solver_names().size() - 1);
+  EXPECT_THAT(app::quick_solvers(Board(12), 0), ElementsAre("split"));
+  EXPECT_EQ(app::quick_solvers(Board(6), 1e6).size(), solver_names().size() - 1);
 }
 
 // The levels of Knuth's tree for N = 8 are OEIS A319284.
 TEST(Bench, CountsTheNodesOfEachTree) {
-  constexpr Count kTree = 8 + 42 + 140 + 344 + 568 + 550 + 312 + 92;
-  const auto entries =
-      bench(Board(8), {.solvers = {"reference", "first-row", "bitmask", "split"}, .rounds = {1}});
-  EXPECT_EQ(entries.at(0).nodes, kTree);
-  EXPECT_EQ(entries.at(1).nodes, kTree);
-  EXPECT_EQ(entries.at(2).nodes, kTree / 2);
-  EXPECT_EQ(entries.at(3).nodes, std::nullopt);
+  constexpr std::uint64_t kTree = 8 + 42 + 140 + 344 + 568 + 550 + 312 + 92;
+  EXPECT_EQ(nodes_of(Board(8), "reference"), kTree);
+  EXPECT_EQ(nodes_of(Board(8), "first-row"), kTree);
+  EXPECT_EQ(nodes_of(Board(8), "bitmask"), kTree / 2);
+  EXPECT_EQ(bench(Board(8), {"split"}).at(0).keys.get("nodes").text(), "null");
 }
 
 TEST(Bench, ThePrunedTreesAreSmallerAndTheSameOnEveryKernel) {
   const Board board(11);
-  const auto nodes_of = [&](const std::string& solver, std::string_view isa) {
-    return bench(board, {.solvers = {solver}, .isas = {std::string(isa)}, .rounds = {1}})
-        .at(0)
-        .nodes.value_or(0);
-  };
-  const Count whole = nodes_of("first-row", "auto"), solutions = 2680;
+  const std::uint64_t whole = nodes_of(board, "first-row"), solutions = 2680;
   for (const std::string solver : {"vector", "tightest"}) {
-    EXPECT_LT(nodes_of(solver, "auto"), whole);
-    EXPECT_GT(nodes_of(solver, "auto"), solutions);
+    EXPECT_LT(nodes_of(board, solver), whole);
+    EXPECT_GT(nodes_of(board, solver), solutions);
   }
   for (const support::Isa& isa : support::supported_isas())
-    EXPECT_EQ(nodes_of("vector", isa.family), nodes_of("vector", "auto"));
+    EXPECT_EQ(nodes_of(board, "vector", isa.family), nodes_of(board, "vector"));
 }
 
 // Against the known count, and where none is known against the first run's.
@@ -113,11 +122,9 @@ TEST(Bench, RejectsAWrongCount) {
   const std::array table = {solver_of("sound", make_bitmask_plan),
                             solver_of("faulty", slips_at_eight)};
   for (const Board& board : {Board(8), Board(8).block(3, 3)})
-    EXPECT_THAT(
-        bench(board,
-              {.solvers = {"sound", "faulty"}, .isas = {"scalar"}, .rounds = {1}, .table = table}),
-        ElementsAre(testing::Property(&Contestant::is_wrong, false),
-                    testing::Property(&Contestant::is_wrong, true)));
+    EXPECT_THAT(bench(board, {"sound", "faulty"}, {.isas = {"scalar"}}, table),
+                ElementsAre(Field(&support::cli::BenchRow::fault, IsEmpty()),
+                            Field(&support::cli::BenchRow::fault, HasSubstr("WRONG COUNT"))));
 }
 
 TEST(Bench, KeepsAWrongCountThatOnlyOneRunGave) {
@@ -126,9 +133,10 @@ TEST(Bench, KeepsAWrongCountThatOnlyOneRunGave) {
     return make_bitmask_plan(++plans == 4 ? Board(board).block(0, 0) : board, isa);
   };
   const std::array table = {solver_of("fickle", once)};
-  const Contestant entry = bench(Board(8), {.solvers = {"fickle"}, .table = table}).at(0);
-  EXPECT_TRUE(entry.is_wrong());
-  EXPECT_EQ(entry.total.sum, 88);
+  auto rows = app::bench_rows(Board(8), {"fickle"}, {}, {}, table);
+  time_by_turns(rows, 5);
+  EXPECT_THAT(rows.at(0).fault, HasSubstr("WRONG COUNT"));
+  EXPECT_EQ(rows.at(0).result.get("rejected_count").plain_text(), "88");
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
-#include "support/external.hpp"
-
+// Runs someone else's program as a row of a benchmark.
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -8,20 +7,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <csignal>
 #include <system_error>
 #include <utility>
 
-#include "support/error.hpp"
-#include "support/lines.hpp"
-#include "support/stopwatch.hpp"
+#include "support/cli/bench.hpp"
 #include "support/threads.hpp"
 
-namespace nqueens::support {
+namespace nqueens::support::cli {
 namespace {
 
-constexpr std::size_t kLongestName = 64;
 constexpr std::size_t kKeptBytes = 1 << 20;  // of the output's end
 
 std::string filled_in(std::string command, const std::map<std::string, std::uint64_t>& values) {
@@ -105,50 +100,54 @@ void read_to_end(Pipe& output, Pipe& errors, const std::stop_token& stop) {
   }
 }
 
-}  // namespace
-
 std::string last_words(std::string_view output) {
   output = output.substr(0, output.find_last_not_of(" \t\r\n") + 1);
   if (output.empty()) return "it printed nothing";
   return "its last line is " + quote(output.substr(output.rfind('\n') + 1));
 }
 
-int External::threads_for(int requested) const {
-  return command.find("{threads}") == std::string::npos ? 0 : resolve_threads(requested);
-}
-
-// A name that starts with a letter or a digit is no formula to a spreadsheet.
-External parse_external(std::string_view text) {
-  const std::size_t sign = text.find('=');
-  const std::string_view name = trimmed(text.substr(0, sign));
-  if (sign == std::string_view::npos || trimmed(text.substr(sign + 1)).empty())
-    refuse("an external program is given as NAME=COMMAND, not {}", quote(text));
-  if (name.empty() || name.size() > kLongestName || printable(name) != name ||
-      std::ispunct(static_cast<unsigned char>(name.front())))
-    refuse(
-        "the name of an external program is up to {} characters, from a letter or a digit; not {}",
-        kLongestName, quote(name));
-  return {std::string(name), std::string(text.substr(sign + 1))};
-}
-
-ExternalRun run_external(const External& external,
-                         const std::map<std::string, std::uint64_t>& values,
-                         const std::stop_token& stop) {
+double run_external(const std::string& name, const std::string& command, const ExternalWork& work,
+                    const std::stop_token& stop, BenchRow& row) {
   Pipe output, errors;
   const Stopwatch clock;
-  const pid_t shell = start_shell(filled_in(external.command, values), output, errors);
+  const pid_t shell = start_shell(command, output, errors);
   const std::stop_callback end_it(stop, [shell] { kill(-shell, SIGKILL); });
   read_to_end(output, errors, stop);
   int status = 0;
   while (waitpid(shell, &status, 0) < 0 && errno == EINTR) continue;
+  const double seconds = clock.seconds();
+  if (stop.stop_requested() || !row.fault.empty()) return seconds;
 
-  ExternalRun run{clock.seconds(), output.text(), ""};
-  const std::string words = last_words(errors.text().empty() ? output.text() : errors.text());
-  if (WIFSIGNALED(status))
-    run.failure = fmt::format("was ended by signal {}; {}", WTERMSIG(status), words);
-  else if (status != 0)
-    run.failure = fmt::format("exited with {}, and not 0; {}", WEXITSTATUS(status), words);
-  return run;
+  const std::string failure =
+      WIFSIGNALED(status) ? fmt::format("was ended by signal {}", WTERMSIG(status))
+      : status != 0       ? fmt::format("exited with {}, and not 0", WEXITSTATUS(status))
+      : work.judge        ? work.judge(row, output.text())
+                          : "";
+  if (failure.empty()) return seconds;
+  const Pipe& telling = status == 0 || errors.text().empty() ? output : errors;
+  row.fault =
+      fmt::format("FAILED: {}, {} {}; {}", work.where, name, failure, last_words(telling.text()));
+  row.has_failed = true;
+  return seconds;
 }
 
-}  // namespace nqueens::support
+}  // namespace
+
+void add_external_rows(std::vector<BenchRow>& rows, const BenchArguments& given,
+                       const ExternalWork& work, const std::stop_token& stop) {
+  for (const External& external : given.externals) {
+    for (const int requested : given.threads) {
+      const int threads = resolve_threads(requested);
+      const std::string open = filled_in(external.command, work.blanks);
+      const std::string command = filled_in(open, {{"threads", threads}});
+      Json keys = work.keys;
+      keys.set(work.name_key, external.name).set("isa", {});
+      keys.set("threads", command == open ? Json() : Json(threads));
+      add_row(rows, {keys, [=, name = external.name](BenchRow& row, const BenchRow::Tell&) {
+                       return run_external(name, command, work, stop, row);
+                     }});
+    }
+  }
+}
+
+}  // namespace nqueens::support::cli
