@@ -1,4 +1,4 @@
-nqueens_library(inarow game detect policies engines engines/rows exact records)
+nqueens_library(inarow game detect engines records)
 add_library(nqueens::inarow ALIAS inarow)
 target_link_libraries(inarow PRIVATE nqueens_support $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 

@@ -4,8 +4,8 @@
 #include "fuzz/target.hpp"
 #include "harness/records.hpp"
 #include "inarow/detector.hpp"
-#include "inarow/records/json_record.hpp"
 #include "inarow/records/judge.hpp"
+#include "inarow/records/record.hpp"
 
 namespace {
 

@@ -1,17 +1,15 @@
 // `inarow bench`: times the detectors and the engines, and checks all that they give.
-#include "support/cli/bench.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>
 #include <numeric>
 
-#include "inarow/app/display.hpp"
-#include "inarow/app/options.hpp"
+#include "inarow/app/commands.hpp"
 #include "inarow/detector.hpp"
-#include "inarow/engines/store.hpp"
-#include "inarow/policies/deck.hpp"
+#include "inarow/engines/selfplay.hpp"
+#include "inarow/game/random.hpp"
+#include "support/cli/bench.hpp"
 #include "support/simd/isa.hpp"
 #include "support/threads.hpp"
 
@@ -203,7 +201,7 @@ class EngineContest {
     const bool lists_moves = way.engine == "buffer";
     const SelfplayOptions options = {lists_moves ? "fast" : way.engine, way.isa, way.threads,
                                      subject_.stop};
-    return lists_moves ? play_in_stretches(subject_.match, games, options, [](auto&&...) {})
+    return lists_moves ? play_in_chunks(subject_.match, games, options, [](auto&&...) {})
                        : selfplay(subject_.match, games, options);
   }
 

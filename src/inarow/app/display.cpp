@@ -1,8 +1,8 @@
-#include "inarow/app/display.hpp"
-
+// Boards and verdicts, as text and as JSON.
 #include <fmt/format.h>
 
-#include "inarow/detect/reference_board.hpp"
+#include "inarow/app/commands.hpp"
+#include "inarow/game/board.hpp"
 #include "support/text.hpp"
 
 namespace inarow::app {

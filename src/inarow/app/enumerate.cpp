@@ -1,13 +1,12 @@
-#include "inarow/exact/enumerate.hpp"
-
-#include "inarow/app/display.hpp"
-#include "inarow/app/options.hpp"
-#include "inarow/detect/position.hpp"
+// `inarow enumerate`: counts every game on a small board.
+#include "inarow/engines/enumerate.hpp"
+#include "inarow/app/commands.hpp"
+#include "inarow/game/board.hpp"
 
 namespace inarow::app {
 namespace {
 
-struct Arguments {
+struct EnumerateCommand {
   RulesOptions rules;
   std::string from;
   bool json = false;
@@ -19,7 +18,7 @@ struct Row {
   Weight Outcomes::* count;
 };
 
-Exit run(const Arguments& given) {
+Exit run_enumerate(const EnumerateCommand& given) {
   const Rules rules = given.rules.rules();
   const std::vector<Cell> from = parse_position(rules, given.from);
   const auto [games, odds, positions] = enumerate(ReferenceBoard(rules), from);
@@ -43,14 +42,14 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_enumerate_command(Program& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<EnumerateCommand>();
   Command command =
       program.command("enumerate", "Count every game on a board with up to 16 free cells",
                       {"inarow enumerate --size 4x3 -k 3"});
   given->rules.add_to(command);
   add_from_option(command, given->from);
   add_json_flag(command, given->json);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_enumerate(*given); });
 }
 
 }  // namespace inarow::app

@@ -1,14 +1,14 @@
+// `inarow judge`: replays recorded games, and says how each ended.
 #include <map>
 #include <utility>
 
-#include "inarow/app/display.hpp"
-#include "inarow/app/options.hpp"
+#include "inarow/app/commands.hpp"
 #include "support/lines.hpp"
 
 namespace inarow::app {
 namespace {
 
-struct Arguments {
+struct JudgeCommand {
   std::vector<std::string> files;
   PsqRules psq;
   bool gravity = false, json = false;
@@ -16,7 +16,7 @@ struct Arguments {
 
 class Judging {
  public:
-  explicit Judging(const Arguments& given) : given_(&given) {}
+  explicit Judging(const JudgeCommand& given) : given_(&given) {}
 
   Exit run() {
     for (const std::string& path : given_->files) {
@@ -86,7 +86,7 @@ class Judging {
          misreported_ == 0 ? "" : fmt::format("; {} with another stated result", misreported_));
   }
 
-  const Arguments* given_;
+  const JudgeCommand* given_;
   ProgressBar bar_{"judging", "games"};
   int files_done_ = 0;
   std::uint64_t games_ = 0, misreported_ = 0;
@@ -98,7 +98,7 @@ class Judging {
 }  // namespace
 
 void add_judge_command(Program& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<JudgeCommand>();
   Command command = program.command("judge", "Replay recorded games and say how each ended",
                                     {"inarow judge games.jsonl", "inarow judge Renju/*.psq",
                                      "inarow judge --rule exact 2016/*.psq"});

@@ -1,6 +1,8 @@
-#include "inarow/app/options.hpp"
+// The options that several commands share.
+#include <fmt/ranges.h>
 
-#include "inarow/detect/position.hpp"
+#include "inarow/app/commands.hpp"
+#include "inarow/game/policy.hpp"
 
 namespace inarow::app {
 
@@ -12,9 +14,9 @@ void add_k_option(Command& command, std::optional<int>& k) {
 void add_policy_option(Command& command, const std::string& name, const std::string& help,
                        std::optional<Policy>& policy) {
   command
-      .option(name, "POLICY", help,
+      .option(name, "POLICY", fmt::format("{}. One of {}", help, fmt::join(policy_names(), ", ")),
               [&policy](const std::string& text) { policy = parse_policy(text); })
-      .suggest({"random", "block", "greedy"});
+      .suggest(policy_names());
 }
 
 void add_seed_option(Command& command, const std::string& default_text,
@@ -70,9 +72,8 @@ void MatchOptions::add_to(Command& command, WithSize with_size) {
   rules_.add_to(command, with_size);
   add_from_option(command, from_);
   add_seed_option(command, "0", seed_);
-  add_policy_option(command, "--first", "The first player: random (default), block or greedy",
-                    first_);
-  add_policy_option(command, "--second", "The second player, likewise", second_);
+  add_policy_option(command, "--first", "The first player (default: random)", first_);
+  add_policy_option(command, "--second", "The second player (default: random)", second_);
 }
 
 Match MatchOptions::match_on(const Rules& board) const {

@@ -1,14 +1,14 @@
+// `inarow play`: a person plays against a policy.
 #include <iostream>
 #include <random>
 
-#include "inarow/app/display.hpp"
-#include "inarow/app/options.hpp"
-#include "inarow/policies/policy.hpp"
+#include "inarow/app/commands.hpp"
+#include "inarow/game/policy.hpp"
 
 namespace inarow::app {
 namespace {
 
-struct Arguments {
+struct PlayCommand {
   RulesOptions rules;
   std::array<std::optional<Policy>, 2> policies;  // the person has the other side
   std::optional<std::uint64_t> seed;
@@ -63,18 +63,18 @@ std::optional<Cell> ask_for_move(const ReferenceBoard& board) {
   }
 }
 
-Exit run(const Arguments& given) {
+Exit run_play(const PlayCommand& given) {
   if (given.policies[0] && given.policies[1])
     support::refuse("--first and --second each name your opponent; give one of them");
   const int person = given.policies[0] ? 1 : 0;
   const Policy opponent = given.policies[1 - person].value_or(Policy::kBlock);
   const char its_stone = ReferenceBoard::kStones[1 - person];
   const Rules rules = given.rules.rules();
-  const Dice dice = {given.seed ? *given.seed : std::random_device()(), 0};
+  const Generator generator = {given.seed ? *given.seed : std::random_device()(), 0};
   print("{}; you are {}, and {} is {}; seed {}\n", describe(rules), ReferenceBoard::kStones[person],
-        name_of(opponent), its_stone, dice.seed);
+        name_of(opponent), its_stone, generator.seed);
   ReferenceBoard board(rules);
-  Deck deck = shuffled_deck(cell_count(rules), dice);
+  Deck deck = shuffled_deck(cell_count(rules), generator);
   std::vector<Cell> moves, reply;
   Result result = Result::kUnfinished;
   for (int ply = 0; result == Result::kUnfinished; ++ply) {
@@ -87,7 +87,7 @@ Exit run(const Arguments& given) {
       }
       moves.push_back(*move);
     } else {
-      reply = {moves.emplace_back(choose_move(board, ply, opponent, deck, dice))};
+      reply = {moves.emplace_back(choose_move(board, ply, opponent, deck, generator))};
       print("{} plays {}\n", its_stone,
             rules.gravity ? fmt::format("column {}", reply[0].column) : describe(reply));
     }
@@ -103,17 +103,15 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_play_command(Program& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<PlayCommand>();
   Command command = program.command("play", "Play against a policy in the terminal",
                                     {"inarow play", "inarow play --size 15 --second greedy",
                                      "inarow play --size 7x6 -k 4 --gravity --first greedy"});
   given->rules.add_to(command);
-  add_policy_option(command, "--second", "Your opponent: random, block (default) or greedy",
-                    given->policies[1]);
-  add_policy_option(command, "--first", "Likewise, but it begins and you move second",
-                    given->policies[0]);
+  add_policy_option(command, "--second", "Your opponent (default: block)", given->policies[1]);
+  add_policy_option(command, "--first", "An opponent that moves first", given->policies[0]);
   add_seed_option(command, "a new one each time", given->seed);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_play(*given); });
 }
 
 }  // namespace inarow::app

@@ -1,17 +1,17 @@
-#include "inarow/app/display.hpp"
-#include "inarow/app/options.hpp"
+// `inarow replay`: draws one game of a self-play run.
+#include "inarow/app/commands.hpp"
 
 namespace inarow::app {
 namespace {
 
-struct Arguments {
+struct ReplayCommand {
   MatchOptions match;
   SelfplayOptions unused;  // so that the options of a selfplay command serve here too
   std::uint64_t game = 0;
   bool json = false;
 };
 
-Exit run(const Arguments& given) {
+Exit run_replay(const ReplayCommand& given) {
   const Match match = given.match.match();
   const Game game = replay(match, given.game);
   const Verdict verdict = judge(match.rules, game.cells);
@@ -28,14 +28,14 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_replay_command(Program& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ReplayCommand>();
   Command command = program.command("replay", "Show one game of a self-play run",
                                     {"inarow replay --size 15 --seed 7 --game 123456"});
   command.number("--game", "I", "The game's number, from 0", given->game, {}, Times::kOnce);
   given->match.add_to(command);
   add_engine_options(command, given->unused);
   add_json_flag(command, given->json);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_replay(*given); });
 }
 
 }  // namespace inarow::app

@@ -1,6 +1,7 @@
 // Judges games side by side: each move puts its number on a board of stamps, whose lines then say
 // which move won. That holds only for legal moves, so a game with any other is replayed.
 #include "inarow/detector.hpp"
+#include "inarow/game/random.hpp"
 #include "inarow/game/settings.hpp"
 #include "support/error.hpp"
 #include "support/simd/dispatch.hpp"

@@ -17,10 +17,9 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-
 #include <vector>
 
-#include "inarow/detect/windows.hpp"
+#include "inarow/game/random.hpp"
 #include "support/simd/ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -68,8 +67,8 @@ class StampBoard {
   void find_wins(std::array<Words, 2>& wins) const {
     with_length(rules_.k, [&](auto k) HWY_ATTR {
       switch (rules_.rule) {
-        case Rule::kFreestyle: return race<Rule::kFreestyle>(k, wins);
-        case Rule::kExact: return race<Rule::kExact>(k, wins);
+        case Rule::kFreestyle: return find_earliest<Rule::kFreestyle>(k, wins);
+        case Rule::kExact: return find_earliest<Rule::kExact>(k, wins);
       }
     });
   }
@@ -104,7 +103,7 @@ class StampBoard {
   }
 
   template <Rule kRule, class Length>
-  HWY_NOINLINE void race(Length k, std::array<Words, 2>& wins) const {
+  HWY_NOINLINE void find_earliest(Length k, std::array<Words, 2>& wins) const {
     for (int game = 0; game < kGroup; game += kLanes) {
       auto first = never<std::uint16_t>();
       auto second = never<std::int16_t>();

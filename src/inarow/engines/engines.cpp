@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "inarow/policies/deck.hpp"
+#include "inarow/game/random.hpp"
 
 namespace inarow {
 namespace {
@@ -64,16 +64,16 @@ Match starting_from(Match match, Moves position) {
 
 void play_fast(const Match& match, const support::Isa& isa, Batch& batch) {
   if (match.rules.gravity)
-    play_in_slices(match, isa, batch);
+    play_with_gravity(match, isa, batch);
   else if (is_all_random(match))
-    play_in_lanes(match, isa, batch);
+    play_at_random(match, isa, batch);
   else if (!try_playing_in_rows(match, isa, batch))
     play_with_threats(match, isa, batch);
 }
 
 void roll_out_fast(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts) {
-  if (match.rules.gravity) return roll_out_in_slices(match, isa, rollouts);
-  if (is_all_random(match)) return roll_out_in_lanes(match, isa, rollouts);
+  if (match.rules.gravity) return roll_out_with_gravity(match, isa, rollouts);
+  if (is_all_random(match)) return roll_out_at_random(match, isa, rollouts);
   // Those that the row engine declines gather at the front, still in order.
   std::size_t declined = 0;
   for (Rollout& rollout : rollouts)
@@ -88,10 +88,10 @@ std::uint64_t games_per_batch(const Match& match, EngineKind engine, const suppo
   const std::uint64_t work = lists_moves ? 1 << 19 : is_all_random(match) ? 1 << 24 : 1 << 21;
   if (!match.rules.gravity) return work / cells / 64 * 64;
   // There each move takes a time in proportion to the cells, and on the largest boards a single
-  // slice can take tenths of a second.
-  constexpr std::uint64_t kWidestSlice = 512;
-  return std::max<std::uint64_t>(work / cells / (1 + cells / 32) / kWidestSlice, 1) *
-         games_in_slice(isa);
+  // group can take tenths of a second.
+  constexpr std::uint64_t kWidestPlane = 512;
+  return std::max<std::uint64_t>(work / cells / (1 + cells / 32) / kWidestPlane, 1) *
+         games_in_plane(isa);
 }
 
 }  // namespace inarow

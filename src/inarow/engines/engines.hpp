@@ -1,10 +1,11 @@
-// The engines. Each of the fast ones plays the same games as the reference.
+// The engines, and the work that they are handed. Each of the four fast ones plays the same games
+// as the reference.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "inarow/game/geometry.hpp"
+#include "inarow/game/random.hpp"
 #include "inarow/game/settings.hpp"
 #include "inarow/rollouts.hpp"
 #include "inarow/selfplay.hpp"
@@ -107,11 +108,16 @@ class RolloutGroups {
 // The match with that position in place of its own.
 Match starting_from(Match match, Moves position);
 
+// All that the fast engines know of a policy. It takes its own first threat, or else the other
+// player's, or else makes a random move.
+constexpr bool takes_wins(Policy policy) { return policy == Policy::kGreedy; }
+constexpr bool blocks(Policy policy) {
+  return policy == Policy::kBlock || policy == Policy::kGreedy;
+}
+
 // Whether each player's threats can decide a move.
 constexpr std::array<bool, 2> watched_players(const Match& match) {
-  const auto is_watched = [](Policy own, Policy other) {
-    return own == Policy::kGreedy || other != Policy::kRandom;
-  };
+  const auto is_watched = [](Policy own, Policy other) { return takes_wins(own) || blocks(other); };
   return {is_watched(match.first, match.second), is_watched(match.second, match.first)};
 }
 
@@ -119,19 +125,26 @@ constexpr std::array<bool, 2> watched_players(const Match& match) {
 void play_reference(const Match& match, Batch& batch);
 void roll_out_reference(const Match& match, std::span<Rollout> rollouts);
 
-// Under gravity: one game per bit of a vector.
-void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch);
-void roll_out_in_slices(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts);
-int games_in_slice(const support::Isa& isa);
+// The gravity engine: one game per bit of a vector.
+void play_with_gravity(const Match& match, const support::Isa& isa, Batch& batch);
+void roll_out_with_gravity(const Match& match, const support::Isa& isa,
+                           std::span<Rollout> rollouts);
+int games_in_plane(const support::Isa& isa);
 
-// Else for `random` against `random`: one game per vector lane.
-void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch);
-void roll_out_in_lanes(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts);
+// Else the random engine, for `random` against `random`: one game per vector lane.
+void play_at_random(const Match& match, const support::Isa& isa, Batch& batch);
+void roll_out_at_random(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts);
 
-// Else, if the board is small and the vectors are wide: one game per lane, a move at a time.
+// Its way out of a tie: plays one player's cells one by one, from a stamp before which it has no
+// line. Returns how many moves it makes before the one that wins: all of them, if none does. Those
+// of the position count too, but are not among the `cells`.
+int moves_before_win(const Rules& rules, std::span<const std::int16_t> position,
+                     std::vector<StampedCell> cells, Stamp from, const Generator& generator);
+
+// Else the row engine, if the board is small and the vectors are wide: one game per lane.
 bool try_playing_in_rows(const Match& match, const support::Isa& isa, Batch& batch);
 
-// Else: move by move, on a board that keeps track of threats.
+// Else the threat engine: one game at a time.
 void play_with_threats(const Match& match, const support::Isa& isa, Batch& batch);
 void roll_out_with_threats(const Match& match, const support::Isa& isa,
                            std::span<Rollout> rollouts);

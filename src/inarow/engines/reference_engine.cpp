@@ -1,18 +1,19 @@
-#include "inarow/detect/position.hpp"
+// The reference engine: plays each game move by move, straight from the rules and the policies.
 #include "inarow/engines/engines.hpp"
+#include "inarow/game/board.hpp"
+#include "inarow/game/policy.hpp"
 #include "inarow/game/settings.hpp"
-#include "inarow/policies/policy.hpp"
 
 namespace inarow {
 namespace {
 
-Deck deck_for(const Match& match, const Dice& dice) {
+Deck deck_for(const Match& match, const Generator& generator) {
   if (match.rules.gravity) return {};
-  if (!is_all_random(match)) return shuffled_deck(cell_count(match.rules), dice);
+  if (!is_all_random(match)) return shuffled_deck(cell_count(match.rules), generator);
   std::vector<int> taken;
   taken.reserve(match.from.size());
   for (const Cell cell : match.from) taken.push_back(index_of(match.rules, cell));
-  return stamped_deck(cell_count(match.rules), dice, taken);
+  return stamped_deck(cell_count(match.rules), generator, taken);
 }
 
 }  // namespace
@@ -20,12 +21,12 @@ Deck deck_for(const Match& match, const Dice& dice) {
 Game replay(const Match& match, std::uint64_t number) {
   check_policies(match);
   ReferenceBoard board = board_after(match.rules, match.from);
-  const Dice dice = {match.seed, number};
-  Deck deck = deck_for(match, dice);
+  const Generator generator = {match.seed, number};
+  Deck deck = deck_for(match, generator);
   Game game = {match.from};
   for (int ply = static_cast<int>(match.from.size()); game.result == Result::kUnfinished; ++ply) {
     game.cells.push_back(
-        choose_move(board, ply, ply % 2 == 0 ? match.first : match.second, deck, dice));
+        choose_move(board, ply, ply % 2 == 0 ? match.first : match.second, deck, generator));
     game.result = board.place(game.cells.back(), ply % 2);
   }
   return game;

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "inarow/detect/reference_board.hpp"
 #include "inarow/detector.hpp"
 #include "inarow/engines/engines.hpp"
+#include "inarow/game/board.hpp"
 #include "inarow/game/settings.hpp"
 #include "support/error.hpp"
 #include "support/pipeline.hpp"
@@ -74,8 +74,8 @@ class Positions {
   std::vector<Ending> endings_;
 };
 
-void check(const Match& match, std::size_t rows, std::uint64_t games,
-           const SelfplayOptions& options) {
+void check_rollouts(const Match& match, std::size_t rows, std::uint64_t games,
+                    const SelfplayOptions& options) {
   checked(match.rules);
   check_policies(match);
   if (!match.from.empty())
@@ -87,7 +87,7 @@ void check(const Match& match, std::size_t rows, std::uint64_t games,
 }
 
 // A range of the series, and those of its games that have moves left to play.
-struct Token {
+struct RolloutBatch {
   std::uint64_t first, end;
   std::vector<Rollout> rollouts = {};
 };
@@ -96,18 +96,18 @@ struct Token {
 
 std::size_t rollouts(const Match& match, Moves positions, std::uint64_t games,
                      std::span<Tally> tallies, const SelfplayOptions& options) {
-  check(match, tallies.size(), games, options);
+  check_rollouts(match, tallies.size(), games, options);
   // The positions often come from games of the same seed, and would replay their random numbers.
   Match reseeded = match;
   reseeded.seed = ~match.seed;
-  const EngineKind engine = parse_engine(options.engine);
+  const EngineKind engine = choose_engine(match, options.engine);
   const support::Isa isa = support::choose_isa(options.isa);
   const int threads = support::resolve_threads(options.threads);
   const std::uint64_t batch_size =
       std::min(games_per_batch(match, engine, isa, /*lists_moves=*/false), kRowsAtOnce * games);
   Positions rows(match.rules, positions, tallies.size());
 
-  using Item = std::shared_ptr<Token>;
+  using Item = std::shared_ptr<RolloutBatch>;
   const std::uint64_t total = tallies.size() * games;
   std::uint64_t next = 0, played = 0;
   const auto hand_out = [&](tbb::flow_control& flow) -> Item {
@@ -118,24 +118,24 @@ std::size_t rollouts(const Match& match, Moves positions, std::uint64_t games,
     const std::uint64_t first = next, row = first / games;
     next = std::min(first - first % batch_size + batch_size, total);
     if (rows.result(row) != Result::kUnfinished) next = std::max(next, (row + 1) * games);
-    return std::make_shared<Token>(Token{first, next});
+    return std::make_shared<RolloutBatch>(RolloutBatch{first, next});
   };
-  const auto play = [&](Item token) {
-    for (std::uint64_t row = token->first / games; row * games < token->end; ++row) {
-      const std::uint64_t first = std::max(row * games, token->first),
-                          end = std::min((row + 1) * games, token->end);
+  const auto play = [&](Item item) {
+    for (std::uint64_t row = item->first / games; row * games < item->end; ++row) {
+      const std::uint64_t first = std::max(row * games, item->first),
+                          end = std::min((row + 1) * games, item->end);
       // The batch with a row's first game prepares its tally, and is collected before the others.
       if (first == row * games) tallies[row] = tally_of(rows.result(row), games);
       if (rows.result(row) == Result::kUnfinished)
-        token->rollouts.push_back({rows.moves(row), first, end});
+        item->rollouts.push_back({rows.moves(row), first, end});
     }
-    engine == EngineKind::kFast ? roll_out_fast(reseeded, isa, token->rollouts)
-                                : roll_out_reference(reseeded, token->rollouts);
-    return token;
+    engine == EngineKind::kFast ? roll_out_fast(reseeded, isa, item->rollouts)
+                                : roll_out_reference(reseeded, item->rollouts);
+    return item;
   };
-  const auto collect = [&](const Item& token) {
-    for (const Rollout& rollout : token->rollouts) tallies[rollout.first / games] += rollout.tally;
-    played = token->end;
+  const auto collect = [&](const Item& item) {
+    for (const Rollout& rollout : item->rollouts) tallies[rollout.first / games] += rollout.tally;
+    played = item->end;
     if (options.on_progress) options.on_progress(played);
   };
 

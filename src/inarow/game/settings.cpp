@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "inarow/game/policy.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -18,19 +19,19 @@ using Names = std::array<std::string_view, kCount>;
 
 // In the order of the enumerators.
 constexpr Names<2> kRules = {"freestyle", "exact"};
-constexpr Names<3> kPolicies = {"random", "block", "greedy"};
 constexpr Names<5> kResults = {"unfinished", "first", "second", "draw", "illegal"};
 constexpr Names<2> kEngines = {"fast", "reference"};
 
 // The two rules, and then the variants in their order.
 constexpr Names<4> kJudgedRules = {kRules[0], kRules[1], "caro", "renju"};
 
-template <class Enum, std::size_t kCount>
-Enum parse_name(std::string_view given, const Names<kCount>& names, std::string_view what) {
+template <class Enum>
+Enum parse_name(std::string_view given, std::span<const std::string_view> names,
+                std::string_view what) {
   std::string choices;
-  for (std::size_t i = 0; i < kCount; ++i) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
     if (same_name(given, names[i])) return static_cast<Enum>(i);
-    choices += fmt::format("{}{}", i == 0 ? "" : i + 1 < kCount ? ", " : " or ", names[i]);
+    choices += fmt::format("{}{}", i == 0 ? "" : i + 1 < names.size() ? ", " : " or ", names[i]);
   }
   refuse("unknown {} {}; choose {}", what, quote(given), choices);
 }
@@ -52,11 +53,13 @@ Rules checked(const Rules& rules) {
 
 void check_policies(const Match& match) {
   for (const Policy policy : {match.first, match.second})
-    if (static_cast<std::size_t>(policy) >= kPolicies.size()) refuse("a policy is unknown");
+    if (static_cast<std::size_t>(policy) >= policy_names().size()) refuse("a policy is unknown");
 }
 
 std::string_view name_of(Rule rule) { return kRules.at(static_cast<std::size_t>(rule)); }
-std::string_view name_of(Policy policy) { return kPolicies.at(static_cast<std::size_t>(policy)); }
+std::string_view name_of(Policy policy) {
+  return policy_names().at(static_cast<std::size_t>(policy));
+}
 std::string_view name_of(Result result) { return kResults.at(static_cast<std::size_t>(result)); }
 
 std::string_view name_of(JudgedRule rule) {
@@ -78,11 +81,18 @@ JudgedRule parse_judged_rule(std::string_view name) {
   return {Rule::kExact, static_cast<Variant>(index - 1)};
 }
 
-Policy parse_policy(std::string_view name) { return parse_name<Policy>(name, kPolicies, "policy"); }
+Policy parse_policy(std::string_view name) {
+  return parse_name<Policy>(name, policy_names(), "policy");
+}
 Result parse_result(std::string_view name) { return parse_name<Result>(name, kResults, "result"); }
 
 EngineKind parse_engine(std::string_view name) {
   return parse_name<EngineKind>(name, kEngines, "engine");
+}
+
+EngineKind choose_engine(const Match& match, std::string_view name) {
+  const EngineKind engine = parse_engine(name);
+  return has_fast_engine(match) ? engine : EngineKind::kReference;
 }
 
 bool same_name(std::string_view given, std::string_view name) {

@@ -36,6 +36,9 @@ Policy parse_policy(std::string_view name);
 Result parse_result(std::string_view name);
 EngineKind parse_engine(std::string_view name);
 
+// The engine of that name, if it knows the match's policies, and else the reference.
+EngineKind choose_engine(const Match& match, std::string_view name);
+
 // Whether `given` is the lower-case `name`, in any case.
 bool same_name(std::string_view given, std::string_view name);
 

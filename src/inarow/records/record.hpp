@@ -1,4 +1,4 @@
-// Games as files hold them.
+// Games as files hold them: reader.cpp reads them, and writer.cpp writes them.
 #pragma once
 
 #include <cstdint>
@@ -42,5 +42,12 @@ struct PsqRules {
 // Refuses damaged text with a message that starts with `name` and the line.
 void read_records(std::istream& in, std::string_view name, const PsqRules& psq,
                   const std::function<void(Record)>& visit);
+
+// One line of JSON Lines, of any version.
+Record parse_json_record(std::string_view line);
+
+// As selfplay(), and it gives `write` the records in order, some whole lines at a time.
+SelfplayResult record_games(const Match& match, std::uint64_t games, const SelfplayOptions& options,
+                            const std::function<void(std::string_view)>& write);
 
 }  // namespace inarow

@@ -1,14 +1,14 @@
-// Records are pasted together from ready pieces, which is many times faster than building JSON
-// values. No text is the user's.
-#include "inarow/records/writer.hpp"
+// Writes games as JSON Lines. They are pasted together from ready pieces, which is many times
+// faster than building JSON values. No text is the user's.
+#include <fmt/format.h>
 
-#include <fmt/compile.h>
-
+#include <charconv>
 #include <cstring>
 #include <utility>
 
-#include "inarow/engines/store.hpp"
+#include "inarow/engines/selfplay.hpp"
 #include "inarow/game/settings.hpp"
+#include "inarow/records/record.hpp"
 #include "support/pipeline.hpp"
 #include "support/threads.hpp"
 
@@ -36,25 +36,27 @@ class Formatter {
   explicit Formatter(const Match& match) : head_(head_of(match)), cells_(cell_count(match.rules)) {
     for (int index = 0; CellText& cell : cells_) {
       const auto [row, column] = cell_at(match.rules, index++);
-      cell.size = fmt::format_to(cell.text.data(), "[{},{}],", row, column) - cell.text.data();
+      cell.size = fmt::format("[{},{}],", row, column).copy(cell.text.data(), cell.text.size());
     }
   }
 
   void append(fmt::memory_buffer& text, std::uint64_t number, Result result,
               std::span<const std::int16_t> moves) const {
+    using namespace std::string_view_literals;
     constexpr std::size_t kRest = 96;  // the number, the result, and what surrounds them
     const std::size_t start = text.size();
     text.resize(start + head_.size() + kRest + sizeof(CellText::text) * moves.size());
     char* end = std::ranges::copy(head_, text.data() + start).out;
-    end =
-        fmt::format_to(end, FMT_COMPILE(R"({}","result":"{}","cells":[)"), number, name_of(result));
+    end = std::to_chars(end, end + kRest, number).ptr;
+    for (const std::string_view piece : {R"(","result":")"sv, name_of(result), R"(","cells":[)"sv})
+      end = std::ranges::copy(piece, end).out;
     const CellText* const cells = cells_.data();
     for (const std::int16_t move : moves) {
       const CellText cell = cells[move];
       std::memcpy(end, cell.text.data(), cell.text.size());
       end += cell.size;
     }
-    end = std::ranges::copy(std::string_view("]}\n"), end - 1).out;
+    end = std::ranges::copy("]}\n"sv, end - 1).out;
     text.resize(end - text.data());
   }
 
@@ -77,28 +79,24 @@ SelfplayResult record_games(const Match& match, std::uint64_t games, const Selfp
   const Formatter formatter(match);
   using Piece = std::shared_ptr<fmt::memory_buffer>;
   using Mode = tbb::filter_mode;
-  return play_in_stretches(
-      match, games, options, [&](std::uint64_t first, const GameBuffers& played) {
-        std::size_t next = 0;
-        const auto hand_out = [&](tbb::flow_control& flow) {
-          if (next >= played.lengths.size()) flow.stop();
-          return std::exchange(next, next + kGamesInPiece);
-        };
-        const auto format = [&](std::size_t start) {
-          Piece text = std::make_shared<fmt::memory_buffer>();
-          for (std::size_t i = start; i < std::min(start + kGamesInPiece, played.lengths.size());
-               ++i)
-            formatter.append(*text, first + i, result_of(played, i),
-                             moves_of(match.rules, played, i));
-          return text;
-        };
-        const auto collect = [&](const Piece& text) { write({text->data(), text->size()}); };
-        support::run_pipeline(
-            2 * static_cast<std::size_t>(support::resolve_threads(options.threads)),
-            tbb::make_filter<void, std::size_t>(Mode::serial_in_order, hand_out) &
-                tbb::make_filter<std::size_t, Piece>(Mode::parallel, format) &
-                tbb::make_filter<Piece, void>(Mode::serial_in_order, collect));
-      });
+  return play_in_chunks(match, games, options, [&](std::uint64_t first, const GameBuffers& played) {
+    std::size_t next = 0;
+    const auto hand_out = [&](tbb::flow_control& flow) {
+      if (next >= played.lengths.size()) flow.stop();
+      return std::exchange(next, next + kGamesInPiece);
+    };
+    const auto format = [&](std::size_t start) {
+      Piece text = std::make_shared<fmt::memory_buffer>();
+      for (std::size_t i = start; i < std::min(start + kGamesInPiece, played.lengths.size()); ++i)
+        formatter.append(*text, first + i, result_of(played, i), moves_of(match.rules, played, i));
+      return text;
+    };
+    const auto collect = [&](const Piece& text) { write({text->data(), text->size()}); };
+    support::run_pipeline(2 * static_cast<std::size_t>(support::resolve_threads(options.threads)),
+                          tbb::make_filter<void, std::size_t>(Mode::serial_in_order, hand_out) &
+                              tbb::make_filter<std::size_t, Piece>(Mode::parallel, format) &
+                              tbb::make_filter<Piece, void>(Mode::serial_in_order, collect));
+  });
 }
 
 }  // namespace inarow

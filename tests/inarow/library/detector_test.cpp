@@ -6,7 +6,7 @@
 #include <random>
 
 #include "inarow/detect/fast_board.hpp"
-#include "inarow/detect/reference_board.hpp"
+#include "inarow/game/board.hpp"
 
 namespace inarow {
 namespace {

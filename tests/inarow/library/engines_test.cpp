@@ -5,10 +5,9 @@
 #include <random>
 
 #include "harness/records.hpp"
-#include "inarow/engines/store.hpp"
-#include "inarow/engines/ties.hpp"
+#include "inarow/engines/selfplay.hpp"
+#include "inarow/game/policy.hpp"
 #include "inarow/library/random_games.hpp"
-#include "inarow/policies/policy.hpp"
 #include "inarow/records/record.hpp"
 
 namespace inarow {
@@ -86,7 +85,7 @@ TEST(Engines, AgreeWhereAStampTiesWithThePosition) {
   for (const Rule rule : {Rule::kFreestyle, Rule::kExact}) {
     int met = 0;
     for (std::uint64_t game = 0; met < 12; ++game) {
-      if (Dice{0, game}.word(time_draw(2), 0) % kSecondPlayersBit != 0) continue;
+      if (Generator{0, game}.word(time_draw(2), 0) % kSecondPlayersBit != 0) continue;
       expect_same_games({.rules = {4, 3, 3, rule}, .from = from}, game, 1);
       expect_same_games({.rules = {4, 3, 2, rule}, .from = {{0, 1}}}, game, 1);
       ++met;
@@ -115,10 +114,10 @@ TEST(Engines, ATieCanUndoAnExactLine) {
   const std::vector<StampedCell> cells = {{1, 0}, {7, 1}, {2, 2}, {7, 3}, {kSecondPlayersBit, 4}};
   std::array<int, 2> seen{};
   for (std::uint64_t game = 0; game < 100; ++game) {
-    const Dice dice = {0, game};
-    const bool b_first = comes_before(cells[1], cells[3], dice);
-    EXPECT_EQ(moves_before_win({5, 1, 3, Rule::kExact}, {}, cells, 7, dice), b_first ? 2 : 4);
-    EXPECT_EQ(moves_before_win({5, 1, 3}, {}, cells, 7, dice), b_first ? 2 : 3);
+    const Generator generator = {0, game};
+    const bool b_first = comes_before(cells[1], cells[3], generator);
+    EXPECT_EQ(moves_before_win({5, 1, 3, Rule::kExact}, {}, cells, 7, generator), b_first ? 2 : 4);
+    EXPECT_EQ(moves_before_win({5, 1, 3}, {}, cells, 7, generator), b_first ? 2 : 3);
     ++seen[b_first];
   }
   EXPECT_GT(std::min(seen[0], seen[1]), 30);

@@ -3,10 +3,9 @@
 
 #include <cmath>
 
-#include "inarow/detect/position.hpp"
-#include "inarow/engines/by_move.hpp"
-#include "inarow/engines/store.hpp"
-#include "inarow/exact/enumerate.hpp"
+#include "inarow/engines/enumerate.hpp"
+#include "inarow/engines/selfplay.hpp"
+#include "inarow/game/board.hpp"
 #include "inarow/library/random_games.hpp"
 
 namespace inarow {
@@ -16,13 +15,11 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using Cells = std::vector<Cell>;
 
-constexpr Rules kConnectFour = {7, 6, 4, Rule::kFreestyle, true};
-
 double share(Weight part, Weight whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
-void expect_odds(const SelfplayResult& result, const Outcomes& odds) {
+void expect_first_and_draws(const SelfplayResult& result, const Outcomes& odds) {
   for (const auto& [count, weight] :
        {std::pair{result.first_wins, odds.first}, std::pair{result.draws, odds.draw}}) {
     const double p = share(weight, odds.total());
@@ -43,7 +40,7 @@ TEST(Gravity, EveryPairOfPoliciesHasItsExactOdds) {
   const Rules rules = {3, 3, 3, Rule::kFreestyle, true};
   for (int pair = 0; pair < 9; ++pair) {
     const Match match = {rules, Policy(pair / 3), Policy(pair % 3)};
-    expect_odds(selfplay(match, 100'000), exact_odds(rules, match.first, match.second));
+    expect_first_and_draws(selfplay(match, 100'000), exact_odds(rules, match.first, match.second));
   }
 }
 
@@ -75,13 +72,13 @@ TEST(Positions, EnumerateAndSelfplayAgreeWithAWalkOverEveryGame) {
     const Enumeration found = enumerate(ReferenceBoard(rules), from);
     EXPECT_TRUE(found.games == games) << trial;
     EXPECT_NEAR(share(found.odds.first, found.odds.total()), first_wins, 1e-12);
-    expect_odds(selfplay({.rules = rules, .from = from}, 20'000), found.odds);
+    expect_first_and_draws(selfplay({.rules = rules, .from = from}, 20'000), found.odds);
   }
 }
 
 TEST(Positions, TheOddsOfAWideBoardDoNotOverflow) {
   const Rules rules = {8, 2, 3, Rule::kFreestyle, true};
-  expect_odds(selfplay({rules}, 1'000'000), enumerate(ReferenceBoard(rules)).odds);
+  expect_first_and_draws(selfplay({rules}, 1'000'000), enumerate(ReferenceBoard(rules)).odds);
 }
 
 TEST(Positions, AreReadAsPeopleTypeThem) {

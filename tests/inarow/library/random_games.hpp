@@ -4,9 +4,11 @@
 #include <array>
 #include <random>
 
-#include "inarow/detect/reference_board.hpp"
+#include "inarow/game/board.hpp"
 
 namespace inarow {
+
+constexpr Rules kConnectFour = {7, 6, 4, Rule::kFreestyle, true};
 
 inline Rules random_rules(std::mt19937_64& random) {
   const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "inarow/policies/deck.hpp"
+#include "inarow/game/random.hpp"
 
 namespace inarow {
 namespace {
@@ -25,11 +25,11 @@ std::uint64_t digest(const Deck& deck) {
 
 // From a separate implementation of docs/inarow.md, built on Random123.
 TEST(Random, DecksAreFrozen) {
-  const Dice dice = {0x0123456789abcdef, (std::uint64_t{1} << 40) + 5};
-  EXPECT_EQ(shuffled_deck(9, dice), (Deck{8, 5, 0, 6, 1, 4, 7, 2, 3}));
-  EXPECT_EQ(stamped_deck(9, dice), (Deck{6, 7, 4, 8, 0, 3, 2, 5, 1}));
-  EXPECT_EQ(digest(shuffled_deck(1024, dice)), 15014830490208181284U);
-  EXPECT_EQ(digest(stamped_deck(1024, dice)), 7639865108626994560U);
+  const Generator generator = {0x0123456789abcdef, (std::uint64_t{1} << 40) + 5};
+  EXPECT_EQ(shuffled_deck(9, generator), (Deck{8, 5, 0, 6, 1, 4, 7, 2, 3}));
+  EXPECT_EQ(stamped_deck(9, generator), (Deck{6, 7, 4, 8, 0, 3, 2, 5, 1}));
+  EXPECT_EQ(digest(shuffled_deck(1024, generator)), 15014830490208181284U);
+  EXPECT_EQ(digest(stamped_deck(1024, generator)), 7639865108626994560U);
 }
 
 TEST(Random, EveryPickHasAsManyWords) {
@@ -43,10 +43,12 @@ TEST(Random, EveryPickHasAsManyWords) {
 
 TEST(Random, EveryOrderOfADeckIsEquallyLikely) {
   constexpr int kOrders = 120, kEach = 500;
-  using MakeDeck = Deck (*)(int, const Dice&);
-  const MakeDeck plain = [](int cells, const Dice& dice) { return stamped_deck(cells, dice); };
-  const MakeDeck from_a_position = [](int cells, const Dice& dice) {
-    return stamped_deck(cells + 3, dice, {6, 0, 2});
+  using MakeDeck = Deck (*)(int, const Generator&);
+  const MakeDeck plain = [](int cells, const Generator& generator) {
+    return stamped_deck(cells, generator);
+  };
+  const MakeDeck from_a_position = [](int cells, const Generator& generator) {
+    return stamped_deck(cells + 3, generator, {6, 0, 2});
   };
   for (const MakeDeck make_deck : {shuffled_deck, plain, from_a_position}) {
     std::map<Deck, int> counts;

@@ -8,7 +8,6 @@
 #include "inarow/library/random_games.hpp"
 #include "inarow/records/judge.hpp"
 #include "inarow/records/record.hpp"
-#include "inarow/records/writer.hpp"
 
 namespace inarow {
 namespace {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "inarow/engines/engines.hpp"
-#include "inarow/engines/store.hpp"
+#include "inarow/engines/selfplay.hpp"
 #include "inarow/library/random_games.hpp"
 
 namespace inarow {
@@ -13,8 +13,6 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using Rows = std::vector<std::int16_t>;
 using Tallies = std::vector<Tally>;
-
-constexpr Rules kConnectFour = {7, 6, 4, Rule::kFreestyle, true};
 
 // With the games of this very seed.
 Tallies roll_out(Match match, const Rows& rows, std::size_t count, std::uint64_t games,

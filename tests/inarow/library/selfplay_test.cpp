@@ -6,9 +6,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "inarow/detect/reference_board.hpp"
+#include "inarow/engines/enumerate.hpp"
 #include "inarow/engines/statistics.hpp"
-#include "inarow/exact/enumerate.hpp"
+#include "inarow/game/board.hpp"
 
 namespace inarow {
 namespace {

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "inarow/records/judge.hpp"
-#include "inarow/records/renju.hpp"
 
 namespace inarow {
 namespace {

@@ -1,26 +1,135 @@
-// Games of `random` against `random`, one per vector lane.
+// The random engine: games of `random` against `random` without gravity, one per vector lane.
 //
 // Every cell gets its stone at once, on a board of stamps. That gives the stamp with which a player
 // wins, and its stamps before that one are its earlier moves. The stones of a position
 // have the time 0.
+#include <bit>
 #include <vector>
 
+#include "inarow/detect/fast_board.hpp"
 #include "inarow/engines/engines.hpp"
-#include "inarow/engines/ties.hpp"
-
-#include "inarow/policies/deck.hpp"
+#include "inarow/game/random.hpp"
 #include "support/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "inarow/engines/lane_engine.cpp"
+#define HWY_TARGET_INCLUDE "inarow/engines/random_engine.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "inarow/engines/dice-inl.hpp"
-#include "inarow/engines/sorter-inl.hpp"
+#include "inarow/engines/generator-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace inarow::HWY_NAMESPACE {
+
+// Puts the stamps in order, which gives the moves. A sorting network compares the same places
+// whatever they hold, so each lane can sort a game.
+class StampSorter {
+ public:
+  // A key is a stamp, and below it the cell.
+  using KeyTag = hn::ScalableTag<std::uint32_t>;
+  static constexpr int kGames = static_cast<int>(hn::MaxLanes(KeyTag()));
+
+  explicit StampSorter(const std::vector<int>& cells)
+      : cells_(cells), keys_(std::bit_ceil(cells.size())) {
+    for (Keys& padding : keys_) std::ranges::fill(padding.of_game, UINT32_MAX);
+  }
+
+  // The games from `first` on, of the group that the board and the generator are at.
+  HWY_NOINLINE void sort(const Words* board, const GroupGenerator& generator, int first) {
+    const KeyTag d;
+    for (Keys* keys = keys_.data(); const int cell : cells_) {
+      const auto stamps = hn::Load(hn::Rebind<Stamp, KeyTag>(), board[cell].of_game + first);
+      hn::Store(hn::Or(hn::ShiftLeft<16>(hn::PromoteTo(d, stamps)), hn::Set(d, cell)), d,
+                (keys++)->of_game);
+    }
+    for (std::size_t block = 2; block <= keys_.size(); block *= 2) merge<true>(block);
+    for (std::size_t place = 1; place < cells_.size(); ++place) {
+      const auto difference =
+          hn::Xor(hn::Load(d, keys_[place - 1].of_game), hn::Load(d, keys_[place].of_game));
+      if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Eq(hn::ShiftRight<16>(difference), hn::Zero(d)))))
+        settle_ties(place, generator, first);
+    }
+  }
+
+  std::int16_t cell(std::size_t place, int lane) const {
+    return static_cast<std::int16_t>(keys_[place].of_game[lane]);
+  }
+
+ private:
+  struct alignas(4 * kGames) Keys {
+    std::uint32_t of_game[kGames];
+  };
+
+  struct LaneGenerator {
+    const GroupGenerator& generator;
+    int game;
+
+    std::uint16_t word(int draw, std::uint32_t attempt) const {
+      return generator.words<1>(draw, attempt)[0].of_game[game];
+    }
+  };
+
+  // Batcher's bitonic merge of each block's two sorted halves. Its first step compares a place with
+  // its mirror image, and each further one with the place half a smaller block away.
+  template <bool kMirrors>
+  void merge(std::size_t block) {
+    if (block == 2) return take_steps<2, kMirrors>(block);
+    if (block == 4) return take_steps<4, kMirrors>(block);
+    take_steps<8, kMirrors>(block);
+    if (block > 8) merge<false>(block / 8);
+  }
+
+  // As many steps as kHeld keys can take among themselves, in registers.
+  template <int kHeld, bool kMirrors>
+  HWY_INLINE void take_steps(std::size_t block) {
+    const KeyTag d;
+    const std::size_t stride = block / kHeld;
+    const Keys* const end = keys_.data() + cells_.size();
+    for (Keys* start = keys_.data(); start < end; start += block) {
+      for (std::size_t offset = 0; offset < stride; ++offset) {
+        const auto place = [&](int i) {
+          return start[i * stride + (kMirrors && 2 * i >= kHeld ? stride - 1 - offset : offset)]
+              .of_game;
+        };
+        hn::Vec<KeyTag> held[kHeld];
+#pragma GCC unroll 8
+        for (int i = 0; i < kHeld; ++i) held[i] = hn::Load(d, place(i));
+#pragma GCC unroll 3
+        for (int half = kHeld / 2; half > 0; half /= 2) {
+#pragma GCC unroll 8
+          for (int i = 0; i < kHeld; ++i) {
+            const int other = kMirrors && 2 * half == kHeld ? kHeld - 1 - i : i ^ half;
+            if (other < i) continue;
+            const auto low = hn::Min(held[i], held[other]);
+            held[other] = hn::Max(held[i], held[other]);
+            held[i] = low;
+          }
+        }
+#pragma GCC unroll 8
+        for (int i = 0; i < kHeld; ++i) hn::Store(held[i], d, place(i));
+      }
+    }
+  }
+
+  // One step of an insertion sort.
+  HWY_NOINLINE void settle_ties(std::size_t place, const GroupGenerator& generator, int first) {
+    const auto unpack = [](std::uint32_t key) {
+      return StampedCell{static_cast<Stamp>(key >> 16), static_cast<int>(key & 0xffff)};
+    };
+    for (int lane = 0; lane < kGames; ++lane) {
+      for (std::size_t at = place; at > 0; --at) {
+        std::uint32_t &key = keys_[at].of_game[lane], &before = keys_[at - 1].of_game[lane];
+        if ((key ^ before) >> 16 != 0 ||
+            !comes_before(unpack(key), unpack(before), LaneGenerator{generator, first + lane}))
+          break;
+        std::swap(key, before);
+      }
+    }
+  }
+
+  std::vector<int> cells_;
+  std::vector<Keys> keys_;
+};
 
 // Counts one player's stamps up to its winning one, in a vector of games.
 template <class Reading>
@@ -54,10 +163,10 @@ struct Finish {
   }
 };
 
-class LaneEngine {
+class RandomEngine {
  public:
-  explicit LaneEngine(const Match& match)
-      : dice_(match.seed),
+  explicit RandomEngine(const Match& match)
+      : generator_(match.seed),
         match_(match),
         cells_(cell_count(match.rules)),
         stones_(static_cast<int>(match.from.size())),
@@ -76,7 +185,7 @@ class LaneEngine {
     positions_.fill(batch.position());
     batch.for_each_group(kGroup, [&](std::uint64_t start, int from, int to) HWY_ATTR {
       seek(start);
-      stones_ > 0 ? stamp_cells<true>(dice_) : stamp_cells<false>(dice_);
+      stones_ > 0 ? stamp_cells<true>(generator_) : stamp_cells<false>(generator_);
       const Words endings = find_endings();
       count(batch, endings, from, to);
       if (batch.lists_moves()) list_moves(batch, sorter, endings, from, to);
@@ -87,7 +196,7 @@ class LaneEngine {
     for (RolloutGroups groups(rollouts, kGroup); groups.next();) {
       seek(groups.start());
       lay_out(groups.parts());
-      stamp_free_cells(dice_);
+      stamp_free_cells(generator_);
       const Words endings = find_endings();
       for (const auto& [rollout, from, to] : groups.parts()) {
         std::uint64_t draws = 0, second = 0;
@@ -106,7 +215,7 @@ class LaneEngine {
 
   HWY_INLINE void seek(std::uint64_t first_game) {
     first_game_ = first_game;
-    dice_.seek(first_game);
+    generator_.seek(first_game);
   }
 
   // `is_firsts` says in its top bit that the cell goes to the first player, who is then owed less.
@@ -119,14 +228,14 @@ class LaneEngine {
 
   // stamped_deck(), up to the sorting.
   template <bool kHasPosition>
-  HWY_NOINLINE void stamp_cells(const GroupDice& HWY_RESTRICT dice) {
+  HWY_NOINLINE void stamp_cells(const GroupGenerator& HWY_RESTRICT generator) {
     const int cells = cells_;
     int left = cells - stones_;
     Words* const board = board_.cells();
     Words owed;  // to the first player
     std::ranges::fill(owed.of_game, first_players_share(cells, stones_));
     for (int first = 0; first < cells; first += kCellsAtOnce) {
-      const auto words = dice.words<2 * kCellsAtOnce>(player_draw(first));
+      const auto words = generator.words<2 * kCellsAtOnce>(player_draw(first));
 #pragma GCC unroll 8
       for (int i = 0; i < kCellsAtOnce; ++i) {
         const int cell = first + i;
@@ -134,7 +243,7 @@ class LaneEngine {
         if (kHasPosition && is_given_[cell]) continue;
         const int choices = left--;
         for (int game = 0; game < kGroup; game += kLanes) {
-          const auto pick = dice.pick(words[player_draw(i)], game, player_draw(cell), choices);
+          const auto pick = generator.pick(words[player_draw(i)], game, player_draw(cell), choices);
           board[cell].store(stamp(hn::Sub(pick, owed.load(game)), words[time_draw(i)], owed, game),
                             game);
         }
@@ -164,7 +273,7 @@ class LaneEngine {
   }
 
   // stamp_cells() where the games have different positions.
-  HWY_NOINLINE void stamp_free_cells(const GroupDice& HWY_RESTRICT dice) {
+  HWY_NOINLINE void stamp_free_cells(const GroupGenerator& HWY_RESTRICT generator) {
     const WordTag d;
     const int cells = cells_;
     Words* const board = board_.cells();
@@ -175,7 +284,7 @@ class LaneEngine {
       owed.of_game[game] = static_cast<std::uint16_t>(first_players_share(cells, stones));
     }
     for (int first = 0; first < cells; first += kCellsAtOnce) {
-      const auto words = dice.words<2 * kCellsAtOnce>(player_draw(first));
+      const auto words = generator.words<2 * kCellsAtOnce>(player_draw(first));
 #pragma GCC unroll 8
       for (int i = 0; i < kCellsAtOnce; ++i) {
         const int cell = first + i;
@@ -183,7 +292,7 @@ class LaneEngine {
         for (int game = 0; game < kGroup; game += kLanes) {
           const WordVector given = board[cell].load(game);
           const auto is_free = hn::Eq(given, hn::Set(d, kNoStone));
-          const auto pick = dice.pick(words[player_draw(i)], game, player_draw(cell), left);
+          const auto pick = generator.pick(words[player_draw(i)], game, player_draw(cell), left);
           const auto is_firsts = hn::IfThenElseZero(is_free, hn::Sub(pick, owed.load(game)));
           const WordVector drawn = stamp(is_firsts, words[time_draw(i)], owed, game);
           board[cell].store(hn::IfThenElse(is_free, drawn, given), game);
@@ -274,7 +383,7 @@ class LaneEngine {
     const int cells = cells_, stones = stones_;
     for (int game = from; game < to; ++game) {
       const int lane = game % StampSorter::kGames;
-      if (lane == 0 || game == from) sorter.sort(board_.cells(), dice_, game - lane);
+      if (lane == 0 || game == from) sorter.sort(board_.cells(), generator_, game - lane);
       const std::span<std::int16_t> moves = batch.list(first_game_ + game, endings.of_game[game]);
       const std::size_t even = place_of_move(stones, cells, stones),
                         odd = place_of_move(stones + 1, cells, stones);
@@ -287,7 +396,7 @@ class LaneEngine {
     }
   }
 
-  GroupDice dice_;
+  GroupGenerator generator_;
   std::array<Words, 2> wins_{};
   std::array<Finish, 2> finishes_{};
   const Match& match_;
@@ -299,9 +408,9 @@ class LaneEngine {
   std::uint64_t first_game_ = 0;         // of the group
 };
 
-void run_lanes(const Match& match, Batch& batch) { LaneEngine(match).play(batch); }
-void roll_out_lanes(const Match& match, std::span<Rollout> rollouts) {
-  LaneEngine(match).play(rollouts);
+void run_random(const Match& match, Batch& batch) { RandomEngine(match).play(batch); }
+void roll_out_random(const Match& match, std::span<Rollout> rollouts) {
+  RandomEngine(match).play(rollouts);
 }
 
 }  // namespace inarow::HWY_NAMESPACE
@@ -309,16 +418,56 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace inarow {
+namespace {
 
-HWY_EXPORT(run_lanes);
-HWY_EXPORT(roll_out_lanes);
-
-void play_in_lanes(const Match& match, const support::Isa& isa, Batch& batch) {
-  SUPPORT_DISPATCH(isa, run_lanes)(match, batch);
+// As std::partition, but with no branch on the answers, which are coin tosses.
+template <class Iterator, class Predicate>
+Iterator move_to_front(Iterator first, Iterator last, Predicate wanted) {
+  for (Iterator next = first; next != last; ++next) {
+    const bool is_wanted = wanted(*next);
+    std::iter_swap(first, next);
+    first += is_wanted;
+  }
+  return first;
 }
 
-void roll_out_in_lanes(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts) {
-  SUPPORT_DISPATCH(isa, roll_out_lanes)(match, rollouts);
+}  // namespace
+
+int moves_before_win(const Rules& rules, std::span<const std::int16_t> position,
+                     std::vector<StampedCell> cells, Stamp from, const Generator& generator) {
+  const auto first = cells.begin();
+  const auto last = move_to_front(first, cells.end(), [from](const StampedCell& cell) {
+    return (cell.stamp ^ from) < kSecondPlayersBit;
+  });
+  const auto open =
+      move_to_front(first, last, [from](const StampedCell& cell) { return cell.stamp < from; });
+  const auto in_order = [&](const auto& a, const auto& b) { return comes_before(a, b, generator); };
+  LineBoard board;
+  int given = 0;
+  for (std::size_t ply = from / kSecondPlayersBit; ply < position.size(); ply += 2, ++given)
+    for (const Direction direction : kDirections)
+      board.add(cell_at(rules, position[ply]), 0, direction);
+  for (auto move = first; move != last; ++move) {
+    if (move >= open) std::iter_swap(move, std::min_element(move, last, in_order));
+    const Cell cell = cell_at(rules, move->cell);
+    for (const Direction direction : kDirections) {
+      board.add(cell, 0, direction);
+      if (move >= open && is_winning_run(rules, board.run(cell, 0, direction).length()))
+        return given + static_cast<int>(move - first);
+    }
+  }
+  return given + static_cast<int>(last - first);
+}
+
+HWY_EXPORT(run_random);
+HWY_EXPORT(roll_out_random);
+
+void play_at_random(const Match& match, const support::Isa& isa, Batch& batch) {
+  SUPPORT_DISPATCH(isa, run_random)(match, batch);
+}
+
+void roll_out_at_random(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts) {
+  SUPPORT_DISPATCH(isa, roll_out_random)(match, rollouts);
 }
 
 }  // namespace inarow

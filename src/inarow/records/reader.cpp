@@ -1,11 +1,13 @@
-#include "inarow/records/psq.hpp"
-
+// Reads records of games, from JSON Lines or .psq.
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <limits>
+#include <nlohmann/json.hpp>
 
 #include "inarow/game/settings.hpp"
-#include "inarow/records/renju.hpp"
+#include "inarow/records/judge.hpp"
+#include "inarow/records/record.hpp"
 #include "support/error.hpp"
 #include "support/lines.hpp"
 #include "support/text.hpp"
@@ -13,8 +15,54 @@
 namespace inarow {
 namespace {
 
-using support::quote;
+using nlohmann::json;
 using support::refuse;
+
+const json& field(const json& record, const char* key) {
+  const auto found = record.find(key);
+  if (found == record.end()) refuse("the record has no \"{}\"; restore it or delete the line", key);
+  return *found;
+}
+
+bool is_int(const json& value) {
+  return value.is_number_integer() &&
+         std::abs(value.get<double>()) <= std::numeric_limits<int>::max();
+}
+
+int int_field(const json& record, const char* key) {
+  const json& value = field(record, key);
+  if (!is_int(value)) refuse("\"{}\" must be a small whole number, without quotes or a point", key);
+  return value.get<int>();
+}
+
+bool flag_field(const json& record, const char* key) {
+  const json& value = field(record, key);
+  if (!value.is_boolean()) refuse("\"{}\" must be true or false, without quotes", key);
+  return value.get<bool>();
+}
+
+std::string text_field(const json& record, const char* key) {
+  const json& value = field(record, key);
+  if (!value.is_string()) refuse("\"{}\" must be a string", key);
+  return std::string(support::trimmed(value.get_ref<const std::string&>()));
+}
+
+std::vector<Cell> cells_field(const json& record, const char* key) {
+  const json& list = field(record, key);
+  if (!list.is_array()) refuse("\"{}\" must be a list of [row, column]", key);
+  if (list.size() > kMaxRecordMoves)
+    refuse("the record has {} moves; the limit is {}", list.size(), kMaxRecordMoves);
+  std::vector<Cell> cells;
+  for (const json& cell : list) {
+    if (!cell.is_array() || cell.size() != 2 || !is_int(cell[0]) || !is_int(cell[1]))
+      refuse("in \"{}\", move {} must be [row, column], in small whole numbers", key,
+             cells.size() + 1);
+    cells.push_back({cell[0].get<int>(), cell[1].get<int>()});
+  }
+  return cells;
+}
+
+using support::quote;
 
 constexpr std::string_view kMagic = "piskvorky";
 
@@ -83,12 +131,28 @@ std::optional<JudgedRule> rule_of(std::string_view league) {
   return std::nullopt;
 }
 
-}  // namespace
-
 bool is_psq_header(std::string_view line) {
   return same_name(line.substr(0, kMagic.size()), kMagic) &&
          line.find_first_of(" \t") == kMagic.size();
 }
+
+// Gomocup's .psq: a header with the board's size, a line "x,y,milliseconds" or "x,y" per move, and
+// then lines that vary by year, such as the engines' names and the league. This takes one game's
+// lines in turn, trimmed and none of them blank.
+class PsqParser {
+ public:
+  PsqParser(std::string_view header, std::uint64_t line_number, const PsqRules& rules);
+
+  void read(std::string_view line);
+
+  // The game, under the rule that applies to it.
+  Record finish();
+
+ private:
+  PsqRules given_;
+  Record record_;
+  std::string first_line_after_moves_, league_;
+};
 
 PsqParser::PsqParser(std::string_view header, std::uint64_t line_number, const PsqRules& rules)
     : given_(rules) {
@@ -141,6 +205,73 @@ Record PsqParser::finish() {
   if (renju && record_.rules.k != kRenjuK)
     refuse("renju is played with k = {}; leave out -k, or choose another --rule", kRenjuK);
   return std::move(record_);
+}
+
+using support::LineReader;
+using Visitor = std::function<void(Record)>;
+
+// The next line that is not blank, trimmed.
+std::optional<std::string_view> next_line(LineReader& lines) {
+  while (lines.next())
+    if (const std::string_view line = support::trimmed(lines.line()); !line.empty()) return line;
+  return std::nullopt;
+}
+
+void read_json_lines(LineReader& lines, std::string_view first, const Visitor& visit) {
+  for (std::optional line = first; line; line = next_line(lines)) {
+    Record record = lines.origin().locate([&] { return parse_json_record(*line); });
+    record.line = lines.origin().line;
+    visit(std::move(record));
+  }
+}
+
+// A further header starts a further game, so that files may be joined with `cat`.
+void read_psq(LineReader& lines, std::string_view header, const PsqRules& rules,
+              const Visitor& visit) {
+  const support::Origin& here = lines.origin();
+  for (std::optional line = header; line;) {
+    const support::Origin start = here;
+    PsqParser game = here.locate([&] { return PsqParser(*line, here.line, rules); });
+    while ((line = next_line(lines)) && !is_psq_header(*line))
+      here.locate([&] { game.read(*line); });
+    visit(start.locate([&] { return game.finish(); }));
+  }
+}
+
+}  // namespace
+
+Record parse_json_record(std::string_view line) {
+  const json record = json::parse(line, nullptr, /*allow_exceptions=*/false);
+  if (!record.is_object())
+    refuse("the record is damaged or cut short; each line must be one whole JSON object");
+  const int version = int_field(record, "version");
+  if (version < 1 || version > kLastRecordVersion)
+    refuse("the record has version {}, and this release reads 1 to {}; use a newer one", version,
+           kLastRecordVersion);
+  const bool names_gravity = version >= 2 || record.contains("gravity");
+  const Rules rules = {int_field(record, "width"), int_field(record, "height"),
+                       int_field(record, "k"), parse_rule(text_field(record, "rule")),
+                       names_gravity && flag_field(record, "gravity")};
+  Record parsed = {checked(rules), cells_field(record, "cells")};
+  if (record.contains("from")) {
+    const std::vector<Cell> from = cells_field(record, "from");
+    if (std::ranges::mismatch(from, parsed.cells).in1 != from.end())
+      refuse(R"("cells" must hold the whole game, and so start with the moves of "from")");
+  }
+  if (record.contains("result")) parsed.stated_result = parse_result(text_field(record, "result"));
+  return parsed;
+}
+
+void read_records(std::istream& in, std::string_view name, const PsqRules& psq,
+                  const Visitor& visit) {
+  LineReader lines(in, name, kMaxLineBytes);
+  const auto first = next_line(lines);
+  if (!first) support::refuse("{} is empty; give a file with at least one game", name);
+  if (first->starts_with('{')) return read_json_lines(lines, *first, visit);
+  if (is_psq_header(*first)) return read_psq(lines, *first, psq, visit);
+  lines.origin().refuse(
+      "{} starts no record; give JSON Lines from 'selfplay --record', or a Gomocup .psq",
+      support::quote(*first));
 }
 
 }  // namespace inarow

@@ -1,6 +1,8 @@
-#include "inarow/policies/random.hpp"
+#include "inarow/game/random.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace inarow {
 namespace {
@@ -58,19 +60,46 @@ Block ars(std::uint64_t seed, const Block& counter) {
   return {std::uint64_t{state[1]} << 32 | state[0], std::uint64_t{state[3]} << 32 | state[2]};
 }
 
-int Dice::column(int ply, std::uint32_t attempt, int width) const {
-  const Dice shared = {seed, game / kGamesPerWord};
+int Generator::column(int ply, std::uint32_t attempt, int width) const {
+  const Generator shared = {seed, game / kGamesPerWord};
   int number = 0;
   for (int bit = 0; bit < column_bits(width); ++bit)
     number |= (shared.word(column_draw(ply) + bit, attempt) >> game % kGamesPerWord & 1) << bit;
   return number;
 }
 
-int Dice::pick(int draw, int choices) const {
+int Generator::pick(int draw, int choices) const {
   for (std::uint32_t attempt = 0;; ++attempt) {
     const int product = word(draw, attempt) * choices;
     if ((product & 0xffff) >= rejection_limit(choices)) return product >> 16;
   }
+}
+
+Deck shuffled_deck(int cells, const Generator& generator) {
+  Deck deck(cells);
+  std::iota(deck.begin(), deck.end(), 0);
+  for (int top = cells - 1; top > 0; --top)
+    std::swap(deck[top], deck[generator.pick(top, top + 1)]);
+  return deck;
+}
+
+Deck stamped_deck(int cells, const Generator& generator, const std::vector<int>& taken) {
+  const int stones = static_cast<int>(taken.size());
+  std::vector<StampedCell> stamped;
+  int owed_to_first = first_players_share(cells, stones), left = cells - stones;
+  for (int cell = 0; cell < cells; ++cell) {
+    if (std::ranges::find(taken, cell) != taken.end()) continue;
+    const bool is_firsts = generator.pick(player_draw(cell), left--) < owed_to_first;
+    owed_to_first -= is_firsts ? 1 : 0;
+    const int time = generator.word(time_draw(cell), 0) % kSecondPlayersBit;
+    stamped.push_back({static_cast<Stamp>(is_firsts ? time : time + kSecondPlayersBit), cell});
+  }
+  std::ranges::sort(stamped,
+                    [&](const auto& a, const auto& b) { return comes_before(a, b, generator); });
+  Deck deck;
+  for (int ply = cells - 1; ply >= stones; --ply)
+    deck.push_back(stamped[place_of_move(ply, cells, stones)].cell);
+  return deck;
 }
 
 }  // namespace inarow

@@ -1,9 +1,9 @@
-// Dice for many games at once. Highway compiles this header once for each target.
-#if defined(INAROW_SELFPLAY_DICE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef INAROW_SELFPLAY_DICE_INL
-#undef INAROW_SELFPLAY_DICE_INL
+// The words and picks of a vector of games. Highway compiles this header once for each target.
+#if defined(INAROW_ENGINES_GENERATOR_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef INAROW_ENGINES_GENERATOR_INL
+#undef INAROW_ENGINES_GENERATOR_INL
 #else
-#define INAROW_SELFPLAY_DICE_INL
+#define INAROW_ENGINES_GENERATOR_INL
 #endif
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 #include <cstring>
 
 #include "inarow/detect/stamps-inl.hpp"
-#include "inarow/policies/random.hpp"
+#include "inarow/game/random.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace inarow::HWY_NAMESPACE {
@@ -21,9 +21,9 @@ static_assert(std::endian::native == std::endian::little, "blocks are read as 16
 
 static_assert(kGroup % kGamesPerBlock == 0);
 
-class GroupDice {
+class GroupGenerator {
  public:
-  explicit GroupDice(std::uint64_t seed) {
+  explicit GroupGenerator(std::uint64_t seed) {
     for (int block = 0; block < kGroup / kGamesPerBlock; ++block)
       for (int round = 0; round <= kArsRounds; ++round)
         std::ranges::copy(round_key(seed, round), &keys_[round][2 * block]);
@@ -54,7 +54,7 @@ class GroupDice {
     return words;
   }
 
-  // Dice::pick() for a vector of games, given the first words of that draw.
+  // Generator::pick() for a vector of games, given the first words of that draw.
   HWY_INLINE WordVector pick(const Words& first_words, int game, int draw, int choices) const {
     const WordTag d;
     return pick(first_words, game, draw, hn::Set(d, kChoices[choices].count),

@@ -1,38 +1,38 @@
-// Games under gravity, one per bit of a vector: 512 at once with AVX-512. A plane is such a vector,
-// and answers one question for every game, such as whether the first player has a certain cell. All
-// games take each ply together, and those that have ended drop no stone. Nor do those of a
-// rollout, until the ply comes at which their position ends.
+// The gravity engine: one game per bit of a vector, so 512 at once with AVX-512. A plane is such a
+// vector, and answers one question for every game, such as whether the first player has a certain
+// cell. All games take each ply together, and those that have ended drop no stone. Nor do those of
+// a rollout, until the ply comes at which their position ends.
 #include <bit>
 #include <vector>
 
 #include "inarow/engines/engines.hpp"
-#include "inarow/policies/deck.hpp"
+#include "inarow/game/random.hpp"
 #include "support/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "inarow/engines/slice_engine.cpp"
+#define HWY_TARGET_INCLUDE "inarow/engines/gravity_engine.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "inarow/engines/dice-inl.hpp"
+#include "inarow/engines/generator-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace inarow::HWY_NAMESPACE {
 
-using Plane = WordVector;
-constexpr int kSlicedGames = kLanes * kGamesPerWord;
+using Bits = WordVector;  // a plane in a register
+constexpr int kGamesInPlane = kLanes * kGamesPerWord;
 
-HWY_INLINE Plane all_games() { return hn::Set(WordTag(), UINT16_MAX); }
-HWY_INLINE Plane no_games() { return hn::Zero(WordTag()); }
-HWY_INLINE bool is_empty(Plane games) { return hn::AllTrue(WordTag(), hn::Eq(games, no_games())); }
+HWY_INLINE Bits all_games() { return hn::Set(WordTag(), UINT16_MAX); }
+HWY_INLINE Bits no_games() { return hn::Zero(WordTag()); }
+HWY_INLINE bool is_empty(Bits games) { return hn::AllTrue(WordTag(), hn::Eq(games, no_games())); }
 
 // The games from `from` to `to` - 1.
-HWY_INLINE Plane games_between(int from, int to) {
+HWY_INLINE Bits games_between(int from, int to) {
   const auto before = [](int game) HWY_ATTR {
     const WordTag d;
-    const Plane words = hn::Iota(d, 0),
-                word = hn::Set(d, static_cast<std::uint16_t>(game / kGamesPerWord)),
-                bits = hn::Set(d, static_cast<std::uint16_t>((1 << game % kGamesPerWord) - 1));
+    const Bits words = hn::Iota(d, 0),
+               word = hn::Set(d, static_cast<std::uint16_t>(game / kGamesPerWord)),
+               bits = hn::Set(d, static_cast<std::uint16_t>((1 << game % kGamesPerWord) - 1));
     return hn::Or(hn::VecFromMask(d, hn::Lt(words, word)),
                   hn::IfThenElseZero(hn::Eq(words, word), bits));
   };
@@ -41,13 +41,12 @@ HWY_INLINE Plane games_between(int from, int to) {
 
 constexpr Rules kConnectFour = {7, 6, 4, Rule::kFreestyle, true};
 
-// A plane in memory.
-struct alignas(2 * kLanes) Slice {
+struct alignas(2 * kLanes) Plane {
   std::uint16_t words[kLanes];
 
-  HWY_INLINE Plane load() const { return hn::Load(WordTag(), words); }
-  HWY_INLINE void store(Plane games) { hn::Store(games, WordTag(), words); }
-  HWY_INLINE void add(Plane games) { store(hn::Or(load(), games)); }
+  HWY_INLINE Bits load() const { return hn::Load(WordTag(), words); }
+  HWY_INLINE void store(Bits games) { hn::Store(games, WordTag(), words); }
+  HWY_INLINE void add(Bits games) { store(hn::Or(load(), games)); }
   int bit(unsigned game) const { return words[game / kGamesPerWord] >> game % kGamesPerWord & 1; }
 
   HWY_INLINE int count() const {
@@ -58,8 +57,8 @@ struct alignas(2 * kLanes) Slice {
     return games;
   }
 
-  HWY_INLINE int count_among(Plane games) const {
-    Slice both;
+  HWY_INLINE int count_among(Bits games) const {
+    Plane both;
     both.store(hn::And(load(), games));
     return both.count();
   }
@@ -88,11 +87,11 @@ std::vector<Reach> list_reaches(const Rules& rules) {
 }
 
 // The boards, and all the work on them that does not depend on the size of a column's number.
-class SliceBoard {
+class GravityBoard {
  protected:
-  using Stones = std::array<Slice, 2>;  // of each player, on one cell
+  using Stones = std::array<Plane, 2>;  // of each player, on one cell
 
-  explicit SliceBoard(const Match& match)
+  explicit GravityBoard(const Match& match)
       : match_(match),
         width_(match.rules.width),
         cells_(cell_count(match.rules)),
@@ -102,24 +101,22 @@ class SliceBoard {
     if (!is_all_random(match)) reaches_ = list_reaches(match.rules);
   }
 
-  HWY_INLINE Plane taken(int cell) const {
+  HWY_INLINE Bits taken(int cell) const {
     return hn::Or(board_[cell][0].load(), board_[cell][1].load());
   }
 
-  HWY_INLINE void force(int player, std::span<Slice> column, Slice& undecided) const {
-    switch (player == 0 ? match_.first : match_.second) {
-      case Policy::kRandom: break;
-      case Policy::kGreedy: take_threats(player, column, undecided); [[fallthrough]];
-      case Policy::kBlock: take_threats(1 - player, column, undecided);
-    }
+  HWY_INLINE void force(int player, std::span<Plane> column, Plane& undecided) const {
+    const Policy policy = player == 0 ? match_.first : match_.second;
+    if (takes_wins(policy)) take_threats(player, column, undecided);
+    if (blocks(policy)) take_threats(1 - player, column, undecided);
   }
 
-  HWY_INLINE void find_winners(int player, Slice& winners) const {
+  HWY_INLINE void find_winners(int player, Plane& winners) const {
     if (match_.rules == kConnectFour) return find_fours(player, winners);
     with_length(match_.rules.k, [&](auto k) HWY_ATTR { find_lines(player, k, winners); });
   }
 
-  Slice playing_{};
+  Plane playing_{};
   const Match& match_;
   int width_, cells_;
   std::vector<Stones> board_;  // by cell, and then an empty one for all that are off the board
@@ -127,11 +124,11 @@ class SliceBoard {
  private:
   // The games in which a stone on the cell makes a run of at least k: those with j stones before it
   // and k - 1 - j after, for some j.
-  HWY_INLINE Plane makes_run(const Reach& reach, int player, int k) const {
+  HWY_INLINE Bits makes_run(const Reach& reach, int player, int k) const {
     const auto stone = [&](int steps) HWY_ATTR {
       return board_[reach.cell + steps * reach.stride][player].load();
     };
-    Plane before = all_games(), found = before;
+    Bits before = all_games(), found = before;
     for (int j = 1; j < k; ++j) {
       before = j <= reach.before ? hn::And(before, stone(-j)) : no_games();
       found = k - j <= reach.after ? hn::Or(before, hn::And(found, stone(k - j))) : before;
@@ -140,10 +137,10 @@ class SliceBoard {
   }
 
   // Gives each undecided game the column of the player's first threat, if it has one.
-  HWY_NOINLINE void take_threats(int player, std::span<Slice> column, Slice& undecided) const {
+  HWY_NOINLINE void take_threats(int player, std::span<Plane> column, Plane& undecided) const {
     const int k = match_.rules.k;
     for (const Reach& reach : reaches_) {
-      Plane games = hn::AndNot(taken(reach.cell), undecided.load());
+      Bits games = hn::AndNot(taken(reach.cell), undecided.load());
       if (reach.cell + width_ < cells_) games = hn::And(games, taken(reach.cell + width_));
       if (is_empty(games)) continue;
       games = hn::And(games, makes_run(reach, player, k));
@@ -158,15 +155,15 @@ class SliceBoard {
   }
 
   template <class Length>
-  HWY_NOINLINE void find_lines(int player, Length k, Slice& winners) const {
+  HWY_NOINLINE void find_lines(int player, Length k, Plane& winners) const {
     const Stones* const board = board_.data();
     const auto stone = [&](std::ptrdiff_t cell) HWY_ATTR { return board[cell][player].load(); };
     const Rule rule = match_.rules.rule;
-    Plane found = no_games();
+    Bits found = no_games();
     for (const Direction direction : kDirections) {
       const std::ptrdiff_t stride = stride_of(match_.rules, direction);
       for (const auto [start, before, after] : windows_[direction]) {
-        Plane line = hn::Or(stone(before), stone(after));
+        Bits line = hn::Or(stone(before), stone(after));
         switch (rule) {
           case Rule::kFreestyle: break;
           case Rule::kExact: line = hn::AndNot(line, stone(start + (k - 1) * stride));
@@ -179,13 +176,13 @@ class SliceBoard {
   }
 
   // The same with every loop unrolled, so that lines share their loads and their halves.
-  HWY_NOINLINE void find_fours(int player, Slice& winners) const {
+  HWY_NOINLINE void find_fours(int player, Plane& winners) const {
     const Stones* const board = board_.data();
     const auto two = [&](Cell cell, Direction direction) HWY_ATTR {
       return hn::And(board[index_of(kConnectFour, cell)][player].load(),
                      board[index_of(kConnectFour, step(cell, direction, 1))][player].load());
     };
-    Plane found = no_games();
+    Bits found = no_games();
 #pragma GCC unroll 42
     for (int index = 0; index < kConnectFour.width * kConnectFour.height; ++index) {
       const Cell cell = cell_at(kConnectFour, index);
@@ -204,17 +201,17 @@ class SliceBoard {
 
 // A column's number has kBits bits.
 template <int kBits>
-class SliceEngine : SliceBoard {
+class GravityEngine : GravityBoard {
  public:
-  explicit SliceEngine(const Match& match)
-      : SliceBoard(match),
-        dice_(match.seed),
+  explicit GravityEngine(const Match& match)
+      : GravityBoard(match),
+        generator_(match.seed),
         stones_(static_cast<int>(match.from.size())),
         history_(cells_) {}
 
   void play(Batch& batch) {
-    batch.for_each_group(kSlicedGames, [&](std::uint64_t start, int from, int to) HWY_ATTR {
-      start_slice(start);
+    batch.for_each_group(kGamesInPlane, [&](std::uint64_t start, int from, int to) HWY_ATTR {
+      start_group(start);
       playing_.store(games_between(from, to));
       lay_out(batch.position(), playing_.load());
       int ply = stones_;
@@ -227,15 +224,15 @@ class SliceEngine : SliceBoard {
   }
 
   void play(std::span<Rollout> rollouts) {
-    std::vector<Slice> joining(cells_);  // by the ply of their first move
-    for (RolloutGroups groups(rollouts, kSlicedGames); groups.next();) {
-      start_slice(groups.start());
+    std::vector<Plane> joining(cells_);  // by the ply of their first move
+    for (RolloutGroups groups(rollouts, kGamesInPlane); groups.next();) {
+      start_group(groups.start());
       for (const auto& [rollout, from, to] : groups.parts()) {
-        const Plane games = games_between(from, to);
+        const Bits games = games_between(from, to);
         lay_out(rollout->position, games);
         joining[rollout->position.size()].add(games);
       }
-      std::array<Slice, 2> winners{};
+      std::array<Plane, 2> winners{};
       playing_ = {};
       for (int ply = 0; ply < cells_; ++ply) {
         playing_.add(joining[ply].load());
@@ -243,7 +240,7 @@ class SliceEngine : SliceBoard {
         if (!is_empty(playing_.load())) winners[ply % 2].add(move(ply).load());
       }
       for (const auto& [rollout, from, to] : groups.parts()) {
-        const Plane games = games_between(from, to);
+        const Bits games = games_between(from, to);
         const std::uint64_t first = winners[0].count_among(games),
                             second = winners[1].count_among(games);
         rollout->tally += {first, second, to - from - first - second};
@@ -252,35 +249,39 @@ class SliceEngine : SliceBoard {
   }
 
  private:
-  using Column = std::array<Slice, kBits>;  // each game's, in binary
+  using Column = std::array<Plane, kBits>;  // each game's, in binary
 
   struct Ply {
     Column column;
-    Slice winners;
+    Plane winners;
   };
 
-  HWY_INLINE void start_slice(std::uint64_t first_game) {
+  HWY_INLINE void start_group(std::uint64_t first_game) {
     const std::uint64_t word = first_game / kGamesPerWord;
     lane_ = static_cast<int>(word % kGroup);
-    dice_.seek(word - lane_);
+    generator_.seek(word - lane_);
     std::ranges::fill(board_, Stones());
   }
 
-  HWY_INLINE void lay_out(Moves position, Plane games) {
+  HWY_INLINE void lay_out(Moves position, Bits games) {
     Stones* const board = board_.data();
     for (std::size_t ply = 0; ply < position.size(); ++ply)
       board[position[ply]][ply % 2].add(games);
   }
 
   // Makes that move in the games that are playing. Returns those that it wins, which then are not.
-  HWY_INLINE const Slice& move(int ply) {
+  HWY_INLINE const Plane& move(int ply) {
     auto& [column, winners] = history_[ply];
     column = {};
-    Slice undecided = playing_;
+    Plane undecided = playing_;
     force(ply % 2, column, undecided);
     pick(ply, column, undecided);
-    with_length(match_.rules.height,
-                [&](auto height) HWY_ATTR { drop(ply % 2, history_[ply].column, height); });
+    // Only boards like Connect Four's have the drop unrolled: each copy is slow to compile.
+    constexpr int kUsual = kConnectFour.height;
+    if (kBits == column_bits(kConnectFour.width) && match_.rules.height == kUsual)
+      drop(ply % 2, column, std::integral_constant<int, kUsual>());
+    else
+      drop(ply % 2, column, match_.rules.height);
     winners = {};
     if (ply >= 2 * match_.rules.k - 2) find_winners(ply % 2, winners);
     playing_.store(hn::AndNot(winners.load(), playing_.load()));
@@ -289,27 +290,27 @@ class SliceEngine : SliceBoard {
 
   // Each game's plane among `planes`, by the first kLevel bits of its number.
   template <int kLevel>
-  static HWY_INLINE Plane select(const Plane* planes, const Plane* number) {
+  static HWY_INLINE Bits select(const Bits* planes, const Bits* number) {
     if constexpr (kLevel == 0) {
       return *planes;
     } else {
-      const Plane low = select<kLevel - 1>(planes, number),
-                  high = select<kLevel - 1>(planes + (1 << (kLevel - 1)), number);
+      const Bits low = select<kLevel - 1>(planes, number),
+                 high = select<kLevel - 1>(planes + (1 << (kLevel - 1)), number);
       return hn::Or(hn::And(number[kLevel - 1], high), hn::AndNot(number[kLevel - 1], low));
     }
   }
 
   // Draws numbers until each undecided game has one that is an open column.
-  HWY_NOINLINE void pick(int ply, Column& column, const Slice& games) const {
-    Plane open[1 << kBits], picked[kBits], undecided = games.load();
+  HWY_NOINLINE void pick(int ply, Column& column, const Plane& games) const {
+    Bits open[1 << kBits], picked[kBits], undecided = games.load();
     for (int i = 0; i < 1 << kBits; ++i) open[i] = i < width_ ? hn::Not(taken(i)) : no_games();
     for (int bit = 0; bit < kBits; ++bit) picked[bit] = column[bit].load();
     for (std::uint32_t attempt = 0; !is_empty(undecided); ++attempt) {
-      const auto words = dice_.words<kBits>(column_draw(ply), attempt);
-      Plane number[kBits];
+      const auto words = generator_.words<kBits>(column_draw(ply), attempt);
+      Bits number[kBits];
       for (int bit = 0; bit < kBits; ++bit)
         number[bit] = words[bit].load(simd::kIsScalar ? lane_ : 0);
-      const Plane decided = hn::And(undecided, select<kBits>(open, number));
+      const Bits decided = hn::And(undecided, select<kBits>(open, number));
       for (int bit = 0; bit < kBits; ++bit)
         picked[bit] = hn::Or(picked[bit], hn::And(decided, number[bit]));
       undecided = hn::Xor(undecided, decided);
@@ -323,13 +324,13 @@ class SliceEngine : SliceBoard {
     Stones* const board = board_.data();
     const std::ptrdiff_t width = width_;
     for (int i = 0; i < width; ++i) {
-      Plane rising = playing_.load();
+      Bits rising = playing_.load();
       for (int bit = 0; bit < kBits; ++bit)
         rising = i >> bit & 1 ? hn::And(column[bit].load(), rising)
                               : hn::AndNot(column[bit].load(), rising);
       for (int row = height - 1; row >= 0; --row) {
         const std::ptrdiff_t cell = row * width + i;
-        const Plane own = board[cell][player].load(), other = board[cell][1 - player].load();
+        const Bits own = board[cell][player].load(), other = board[cell][1 - player].load();
         board[cell][player].store(hn::Or(own, hn::AndNot(other, rising)));
         rising = hn::And(rising, hn::Or(own, other));
       }
@@ -349,27 +350,27 @@ class SliceEngine : SliceBoard {
     }
   }
 
-  GroupDice dice_;
+  GroupGenerator generator_;
   int stones_;
-  int lane_ = 0;  // of the dice's words, where a vector is narrower than they are
+  int lane_ = 0;  // of the generator's words, where a vector is narrower than they are
   std::vector<Ply> history_;
 };
 
-int sliced_games() { return kSlicedGames; }
+int plane_size() { return kGamesInPlane; }
 
 template <class Work>
 HWY_INLINE void run_engine(const Match& match, Work& work) {
   switch (column_bits(match.rules.width)) {
-    case 1: return SliceEngine<1>(match).play(work);
-    case 2: return SliceEngine<2>(match).play(work);
-    case 3: return SliceEngine<3>(match).play(work);
-    case 4: return SliceEngine<4>(match).play(work);
-    default: return SliceEngine<5>(match).play(work);
+    case 1: return GravityEngine<1>(match).play(work);
+    case 2: return GravityEngine<2>(match).play(work);
+    case 3: return GravityEngine<3>(match).play(work);
+    case 4: return GravityEngine<4>(match).play(work);
+    default: return GravityEngine<5>(match).play(work);
   }
 }
 
-void run_slices(const Match& match, Batch& batch) { run_engine(match, batch); }
-void roll_out_slices(const Match& match, std::span<Rollout> rollouts) {
+void run_gravity(const Match& match, Batch& batch) { run_engine(match, batch); }
+void roll_out_gravity(const Match& match, std::span<Rollout> rollouts) {
   run_engine(match, rollouts);
 }
 
@@ -379,18 +380,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace inarow {
 
-HWY_EXPORT(sliced_games);
-HWY_EXPORT(run_slices);
-HWY_EXPORT(roll_out_slices);
+HWY_EXPORT(plane_size);
+HWY_EXPORT(run_gravity);
+HWY_EXPORT(roll_out_gravity);
 
-int games_in_slice(const support::Isa& isa) { return SUPPORT_DISPATCH(isa, sliced_games)(); }
+int games_in_plane(const support::Isa& isa) { return SUPPORT_DISPATCH(isa, plane_size)(); }
 
-void play_in_slices(const Match& match, const support::Isa& isa, Batch& batch) {
-  SUPPORT_DISPATCH(isa, run_slices)(match, batch);
+void play_with_gravity(const Match& match, const support::Isa& isa, Batch& batch) {
+  SUPPORT_DISPATCH(isa, run_gravity)(match, batch);
 }
 
-void roll_out_in_slices(const Match& match, const support::Isa& isa, std::span<Rollout> rollouts) {
-  SUPPORT_DISPATCH(isa, roll_out_slices)(match, rollouts);
+void roll_out_with_gravity(const Match& match, const support::Isa& isa,
+                           std::span<Rollout> rollouts) {
+  SUPPORT_DISPATCH(isa, roll_out_gravity)(match, rollouts);
 }
 
 }  // namespace inarow
