@@ -2,12 +2,14 @@
 
     python3 bench/campaign/real_workers.py PROGRAM [N]
 
-`unequal`: five workers that get unequal shares of the time. One is killed and two join late. At
-the ideal, every worker would spend all its life on units that no other counts.
+`unequal`: five workers take turns on one core, for unequal shares of the time. One is killed and
+two join late. The ideal end is when they have together had as much time as a plain count on one
+thread takes, which is measured first. `over_ideal` is how much later the count really comes.
 `join`: the time to join a campaign that 10,000 workers have left, and to count its last unit.
 """
 
 import json
+import math
 import signal
 import subprocess
 import sys
@@ -15,56 +17,77 @@ import tempfile
 import time
 from pathlib import Path
 
-SLICE = 0.05  # a worker is held for all but its share of each
+TURN = 0.2  # seconds, in which each worker runs for its share, and is held for the rest
+
+# A worker's share, and when it joins and is killed, in times of the plain count. The shares of
+# those that are alive never pass 1, so no two run at once and slow each other.
+ROLES = [
+    (0.4, 0, math.inf),
+    (0.25, 0, 0.5),
+    (0.1, 0, math.inf),
+    (0.2, 0.35, math.inf),
+    (0.3, 0.6, math.inf),
+]
 
 
 def worker(program: str, size: str, folder: Path) -> list[str]:
     return [program, "count", size, "--campaign", str(folder), "--threads", "1", "--quiet"]
 
 
-def unequal(program: str, size: str, folder: Path) -> dict[str, float]:
-    estimate = subprocess.check_output([program, "estimate", size, "-qt1", "--json", "--seconds=1"])
-    span = json.loads(estimate)["core_seconds"] / 1.5
-    # Its share of a core, when it joins, and when it is killed. They never need over two cores.
-    roles = [(0.8, 0, 9), (0.4, 0, 0.4), (0.2, 0, 9), (0.3, 0.3, 9), (0.5, 0.5, 9)]
+def take_turns(command: list[str], alone: float) -> list[tuple[float, float]]:
+    """After each worker's turn until the count: the time, and all that the workers have had."""
     processes: dict[int, subprocess.Popen[bytes]] = {}
-    start, alive = time.monotonic(), 0.0
-    while not any(process.poll() == 0 for process in processes.values()):
-        began = time.monotonic()
-        for index, (_, joins, dies) in enumerate(roles):
-            if index not in processes and began - start >= joins * span:
-                command = worker(program, size, folder)
-                processes[index] = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-            if index in processes and began - start >= dies * span:
-                processes[index].kill()
-        live = sorted((roles[i][0], i) for i in processes if processes[i].poll() is None)
-        if not live:
-            break
-        for _, index in live:
-            processes[index].send_signal(signal.SIGCONT)
-        for share, index in live:
-            time.sleep(max(0, began + share * SLICE - time.monotonic()))
-            processes[index].send_signal(signal.SIGSTOP)
-        time.sleep(max(0, began + SLICE - time.monotonic()))
-        alive += len(live) * (time.monotonic() - began)
-    seconds = time.monotonic() - start
-    for process in processes.values():
-        process.send_signal(signal.SIGCONT)
-        process.wait()
+    start, marks = time.monotonic(), [(0.0, 0.0)]
+    try:
+        while True:
+            began = time.monotonic()
+            for index, (share, joins, dies) in enumerate(ROLES):
+                if began - start >= dies * alone:
+                    processes[index].kill()
+                if not joins * alone <= began - start < dies * alone:
+                    continue
+                woken = time.monotonic()
+                if index not in processes:
+                    processes[index] = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+                processes[index].send_signal(signal.SIGCONT)
+                time.sleep(share * TURN)
+                processes[index].send_signal(signal.SIGSTOP)
+                now = time.monotonic()
+                marks.append((now - start, marks[-1][1] + now - woken))
+                if (code := processes[index].poll()) == 0:
+                    return marks
+                if code is not None:
+                    raise subprocess.CalledProcessError(code, command)
+            time.sleep(max(0, began + TURN - time.monotonic()))
+    finally:
+        for process in processes.values():
+            process.kill()
+            process.wait()
 
-    # A record's seconds include those for which its worker was held, so they are the time that the
-    # worker spent on it.
-    seen, busy, twice = set(), 0.0, 0.0
+
+def unequal(program: str, size: str, folder: Path) -> dict[str, float]:
+    start = time.monotonic()
+    subprocess.run([program, "count", size, "-qt1"], stdout=subprocess.DEVNULL, check=True)
+    alone = time.monotonic() - start
+    marks = take_turns(worker(program, size, folder), alone)
+    end, had = marks[-1]
+    # The last workers share the whole core, so time that they have not had would come at its pace.
+    ideal = next((at for at, so_far in marks if so_far >= alone), end + alone - had)
+
+    # A record's seconds include those for which its worker was held, so a unit is weighed by the
+    # least of its records.
+    records: dict[str, list[float]] = {}
     for ledger in folder.glob("*.ledger"):
         for words in (line.split() for line in ledger.read_text().splitlines()):
             if words[0] == "unit" and len(words) == 5:
-                twice += float(words[3]) * (words[1] in seen)
-                busy += float(words[3])
-                seen.add(words[1])
+                records.setdefault(words[1], []).append(float(words[3]))
+    twice = sum(min(seconds) * (len(seconds) - 1) for seconds in records.values())
     return {
-        "seconds": seconds,
-        "done_twice": twice / busy,
-        "over_ideal": alive / (busy - twice) - 1,
+        "seconds": end,
+        "alone_seconds": alone,
+        "ideal_seconds": ideal,
+        "done_twice": twice / sum(min(seconds) for seconds in records.values()),
+        "over_ideal": end / ideal - 1,
     }
 
 

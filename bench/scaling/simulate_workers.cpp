@@ -3,8 +3,8 @@
 //   simulate_workers SOLVER N SECONDS WORKERS...
 //
 // It samples units for SECONDS, and gives every unit its cost times the pace of a random draw.
-// Workers then take its parts in the runner's own order. That shows what is lost to uneven parts at
-// the end of a run, and nothing of waits for a tile, shared caches or memory bandwidth.
+// Workers then take its portions in the runner's own order. That shows what is lost to uneven
+// portions at the end of a run, and nothing of waits for a tile, shared caches or memory bandwidth.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -18,7 +18,7 @@
 
 #include "nqueens/operations/estimate.hpp"
 #include "nqueens/operations/solvers.hpp"
-#include "nqueens/run/schedule.hpp"
+#include "nqueens/run/share.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/threads.hpp"
@@ -37,9 +37,9 @@ double simulate(const Plan& plan, std::span<const Unit> order, std::span<const d
   double busy = 0, end = 0;
   for (const Unit unit : order) {
     const double seconds = plan.cost(unit) * paces[random() % paces.size()];
-    const int parts = plan.parts(unit);
-    for (int part = 0; part < parts; ++part) {
-      const double finish = free_at.top() + seconds / parts;
+    const int portions = plan.portions(unit);
+    for (int portion = 0; portion < portions; ++portion) {
+      const double finish = free_at.top() + seconds / portions;
       free_at.pop();
       free_at.push(finish);
       end = std::max(end, finish);

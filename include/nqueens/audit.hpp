@@ -35,20 +35,28 @@ struct AuditRequest {
   std::stop_token stop = {};
   std::function<void(const Progress&)> on_progress = {};
   std::function<void(const std::string&)> on_warning = {};
+  std::string device = "auto";
 };
 
-struct AuditResult {
+/// It covers the results that earlier runs of the same audit have kept, too.
+struct AuditResult : Setting {
   bool passed = false;    ///< it is complete, and there is no objection
   bool complete = false;  ///< the whole sample was checked
   std::string objection;  ///< what it has found, if anything. That need not lie in the sample
-  int size = 0;           ///< of the board
+  Total total;            ///< of the audited ledger
+  std::string method;
+  std::uint64_t chosen = 0;  ///< the units or parts of its sample
   std::uint64_t units_audited = 0;
-  std::uint64_t parts_audited = 0;  ///< without those that hold no solution
+  std::uint64_t parts_audited = 0, empty_parts = 0;  ///< those with a solution, and those without
   std::uint64_t units_total = 0;
   Count audited_count = 0;  ///< the solutions in those units or parts
   std::vector<std::uint32_t> differing_units;
+  std::uint64_t conflicts = 0;        ///< among the records that it read
   std::optional<std::uint64_t> seed;  ///< of the sample
   std::optional<std::string> ledger;  ///< the file with the results, unless a campaign has them
+  double seconds = 0;
+
+  std::uint64_t items_done() const { return units_audited + parts_audited + empty_parts; }
 };
 
 /// Computes some of the work in a ledger or a campaign's folder again; it may be in use. A fault

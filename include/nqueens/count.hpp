@@ -32,6 +32,23 @@ struct Shard {
   auto operator<=>(const Shard&) const = default;
 };
 
+struct UnitRange {
+  std::uint32_t first = 0, last = 0;  ///< both belong to it
+
+  auto operator<=>(const UnitRange&) const = default;
+};
+
+/// The units of a shard, within a range if there is one.
+struct Share {
+  Shard shard = {};
+  std::optional<UnitRange> range = {};
+
+  bool is_partial() const { return shard.count > 1 || range; }
+  bool holds(std::uint32_t unit, std::uint32_t units) const;  ///< in a plan of so many
+
+  auto operator<=>(const Share&) const = default;
+};
+
 struct CountOptions {
   std::string solver = "auto";  ///< or reference, first-row, bitmask, vector, split, tightest
   std::string isa = "auto";     ///< or avx512, avx2, sse4, ssse3, neon, scalar
@@ -51,18 +68,69 @@ struct CountOptions {
   /// In place of a ledger, a folder that any number of processes and machines count in at once. The
   /// call makes it or joins it, and returns the count once every unit is there.
   std::optional<std::string> campaign = {};
+  std::string device = "auto";  ///< or cpu. GPU support is not built, so gpu and all are refused
 };
 
-struct CountResult {
-  std::optional<Count> count;  ///< empty unless the whole board was counted
-  Count partial_count = 0;     ///< the sum over the finished work
-  std::string solver;
-  std::string isa;
-  int threads = 0;
+/// What the published counts, and arithmetic, say of a sum.
+enum class Verdict {
+  kUnchecked,  ///< nothing is published for this board
+  kMatch,
+  kMismatch,
+  kTooLarge,          ///< the board cannot have so many solutions
+  kPassesWeakChecks,  ///< with no known count, it is near their trend and right modulo 8
+  kOffTrend,
+  kFailsModulo8,
+};
+
+enum class Outcome {
+  kDone,
+  kFailed,      ///< a check found a fault
+  kIncomplete,  ///< it was stopped, or units are missing
+};
+
+/// Only a whole sum that nothing speaks against is the count.
+struct Total {
+  std::optional<Count> count = {};
+  Count partial_count = 0;  ///< the sum over the finished work
+  int size = 0;             ///< of the board
+  bool complete = false;    ///< all the work is finished
+  Verdict verdict = Verdict::kUnchecked;
+  std::string objection = {};                  ///< why a check rejects the sum, if one does
+  std::optional<std::uint32_t> conflict = {};  ///< the first unit whose records differ
+
+  Outcome outcome() const {
+    return !objection.empty() ? Outcome::kFailed : complete ? Outcome::kDone : Outcome::kIncomplete;
+  }
+};
+
+/// What did the work. If an earlier run did all of it, and does not say, `isa` is empty and
+/// `threads` is 0.
+struct Setting {
+  std::string solver = {}, isa = {};
+  int threads = 0, plan = 0;
+};
+
+/// How much of a plan, or of a share, is in the ledgers.
+struct Coverage {
+  std::uint64_t units_done = 0, units_total = 0;
+  double core_seconds = 0;
+
+  bool is_whole() const { return units_done == units_total; }
+};
+
+struct CountResult : Total, Setting {
   double seconds = 0;
-  std::optional<Count> unique = {};   ///< if it was asked for, and there is a count
-  std::vector<Count> by_column = {};  ///< likewise
-  bool share_complete = false;        ///< all that was asked for is done, if only a shard
+  bool share_complete = false;  ///< all that was asked for is done, if only a shard
+
+  /// Each is there if it was asked for, and there is a count. The turns come with `unique`.
+  std::optional<Count> unique = {}, half_turn = {}, quarter_turn = {};
+  std::vector<Count> by_column = {}, profile = {};
+
+  /// With a ledger or a campaign, unless a stop came while that was being read.
+  std::optional<Coverage> ledger = {};
+  Coverage share = {};
+  bool was_done = false;                                 ///< before this call
+  std::uint64_t units_counted = 0, units_recounted = 0;  ///< in a campaign, by this call
 };
 
 /// Counts the solutions on a board, and checks the total. Throws std::invalid_argument for options

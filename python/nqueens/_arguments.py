@@ -127,9 +127,9 @@ def count_options(
     unique: bool = False,
     device: str = "auto",
 ) -> _core.CountOptions:
-    _core.require_device(word("device", device))
     options = _core.CountOptions()
     options.solver = word("solver", solver)
+    options.device = word("device", device)
     options.threads = or_zero("threads", threads)
     options.isa = word("isa", isa)
     options.memory = or_zero("memory", memory, MAX_UINT64)

@@ -1,10 +1,11 @@
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from . import _arguments, _core
 from ._arguments import MAX_UINT64, Path
-from ._run import Progress, run
+from ._run import Progress, from_json, run
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,10 @@ def audit(
     )
 
     def work(watch: _core.Watch) -> Audit:
-        found = Audit(**_core.audit(target, request, watch), method=method)
+        text, kept_in = _core.audit(target, request, watch)
+        keys = {"parts_audited": 0} | json.loads(text)
+        differing = tuple(keys["differing_units"])
+        found = from_json(Audit, keys, differing_units=differing, ledger=kept_in or None)
         if found.passed or found.objection:
             return found
         way = "the same call" if ledger or not found.ledger else f"ledger={found.ledger!r}"

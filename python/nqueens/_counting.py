@@ -1,3 +1,5 @@
+import json
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import SupportsIndex
@@ -6,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _arguments, _core
 from ._arguments import Path, Squares
-from ._run import Progress, is_wanted, run
+from ._run import Progress, from_json, is_wanted, run
 
 _LARGEST_BRIEF = 10
 _BRIEF_BYTES = 2**28  # more than any solver then takes
@@ -161,4 +163,12 @@ def estimate(
     puzzle = _arguments.puzzle(n, place, block, allowed)
     options = _arguments.count_options(solver, threads, isa, memory, plan, device=device)
     work = partial(_core.estimate, puzzle, _arguments.seconds("seconds", seconds), options)
-    return Estimate(**run(work, progress, "sampling"))
+    keys = json.loads(run(work, progress, "sampling"))
+    for name in (
+        "core_seconds_high",
+        "count_estimate",
+        "count_estimate_low",
+        "count_estimate_high",
+    ):
+        keys[name] = math.inf if keys[name] is None else float(keys[name])
+    return from_json(Estimate, keys)

@@ -1,5 +1,6 @@
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import SupportsIndex
 
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _arguments, _core
 from ._arguments import Path, Squares
 from ._counting import count_in_time
-from ._run import Progress, run
+from ._run import Progress, from_json, run
 
 
 def count_shard(
@@ -92,6 +93,7 @@ class Status:
         seconds_left: The same at the pace of the running workers; None if there are none.
         plans: Those that have a ledger. The other totals are those of the first.
         plans_agree: None until two are whole.
+        report: The text of `nqueens status`, for a referee.
     """
 
     n: int
@@ -108,13 +110,16 @@ class Status:
     seconds_left: float | None
     plans: tuple[PlanStatus, ...]
     plans_agree: bool | None
+    report: str = field(repr=False)
 
 
 def status(ledgers: Path | Iterable[Path]) -> Status:
     """Reads a campaign's folder, or ledgers of one board and of its audits. They may be in use."""
-    fields, rows, plans = run(partial(_core.status, _arguments.paths(ledgers)))
-    return Status(
-        **fields,
-        ledgers=tuple(LedgerStatus(**row) for row in rows),
-        plans=tuple(PlanStatus(**plan) for plan in plans),
+    text, files, report = run(partial(_core.status, _arguments.paths(ledgers)))
+    keys = json.loads(text)
+    rows = tuple(
+        from_json(LedgerStatus, row, file=file, shard=tuple(map(int, row["shard"].split("/"))))
+        for row, file in zip(keys["ledgers"], files, strict=True)
     )
+    plans = tuple(from_json(PlanStatus, plan) for plan in keys["plans"])
+    return from_json(Status, keys, ledgers=rows, plans=plans, report=report)

@@ -1,13 +1,14 @@
 """Runs the extension's work on another thread, so that this one stays free for Ctrl-C and a bar."""
 
 import atexit
+import dataclasses
 import os
 import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from . import _core
 
@@ -39,6 +40,15 @@ def _wind_up() -> None:
 def _leave_if_exiting() -> None:
     if _exiting.is_set() and threading.current_thread().daemon:
         raise SystemExit  # which ends a thread without a word
+
+
+def from_json(kind: type[Result], keys: dict[str, Any], **others: Any) -> Result:
+    """The dataclass with the values of the JSON keys that it has fields for, or with the others."""
+    values = {field.name: keys.get(field.name) for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
+    for name, value in values.items():
+        if name.endswith("count") and value is not None:
+            values[name] = int(value)  # JSON has it as text
+    return kind(**values | others)
 
 
 def is_wanted(progress: Progress) -> bool:

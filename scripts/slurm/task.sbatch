@@ -20,10 +20,13 @@ if [[ -n ${SLURM_CPUS_PER_TASK:-} && ! " $*" =~ \ (-t|--threads) ]]; then
   set -- "$@" --threads "$SLURM_CPUS_PER_TASK"
 fi
 
-# In milliseconds, by the workers of this node.
+# In milliseconds, by the workers of this node: units, and the parts of an audit. Parts that only
+# fill a time limit have no `chosen`, and are left out, or each requeue would start that time anew.
 recorded_work() {
-  grep -hsa '^unit ' "$folder"/*-"$HOSTNAME"-*.ledger |
-    LC_ALL=C awk 'NF == 5 { sum += $4 } END { printf "%.0f", 1000 * sum }'
+  grep -hsaE '^unit |^run .* chosen=.* part=' "$folder"/*-"$HOSTNAME"-*.ledger |
+    LC_ALL=C awk '$1 == "unit" && NF == 5 { sum += $4 }
+      $1 == "run" && sub(/.* seconds=/, "") { sum += $1 }
+      END { printf "%.0f", 1000 * sum }'
 }
 
 board_in() { sed -En 's/^(The [0-9]+ x [0-9]+ board.*) has (a|no) count.*/\1/p' | head -n 1; }

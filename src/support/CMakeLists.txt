@@ -12,12 +12,13 @@ string(REPLACE GNU gcc compiler ${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VE
 string(TOLOWER ${compiler} compiler)
 target_compile_definitions(nqueens_support PRIVATE NQUEENS_VERSION="${PROJECT_VERSION}"
                            NQUEENS_COMPILER="${compiler}")
-target_link_libraries(nqueens_support PUBLIC TBB::tbb hwy::hwy fmt::fmt Threads::Threads)
+target_link_libraries(nqueens_support PUBLIC TBB::tbb hwy::hwy fmt::fmt Threads::Threads
+                      PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(NQUEENS_BUILD_PROGRAMS)
   add_library(nqueens_support_cli STATIC)
   nqueens_sources(nqueens_support_cli cli)
   nqueens_precompile(nqueens_support_cli)
   target_link_libraries(nqueens_support_cli PUBLIC nqueens_support
-                        PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+                        PRIVATE CLI11::CLI11)
 endif()

@@ -42,25 +42,24 @@ Count faulty_weighted_dot(const support::Isa& isa, const Weights& weights, const
 
 namespace {
 
-using enum AuditMethod;
-
 class PlantedFault : public testing::Test {
  protected:
   ~PlantedFault() override { planted = Fault::kNone; }
 
   // Counts these units, and adds `error` to each record.
-  void record(int n, const std::set<Unit>& units, Count error = 0) {
+  void record(int n, const std::vector<Unit>& units, Count error = 0) {
     const Job job = job_for(Board(n), {});
-    ledger_.adopt(ledger::problem_of(job), "q");
-    for (const Unit unit : units) ledger_.add({job.plan->count(unit, {}) + error, unit});
+    audited_.records.adopt(ledger::problem_of(job), "q");
+    for (const Unit unit : units) audited_.records.add({job.plan->count(unit, {}) + error, unit});
     units_ = units;
   }
 
-  bool is_caught_by(AuditMethod method) const {
-    const AuditReport report =
-        audit(ledger_, {.method = method, .units = units_, .sample = 2, .seed = 1});
-    EXPECT_TRUE(report.is_complete);
-    return !report.differing.empty();
+  bool is_caught_by(std::string_view method) {
+    const AuditResult result =
+        audit(audited_, {.method = std::string(method), .sample = "2", .seed = 1, .units = units_},
+              TimeLimit(std::nullopt));
+    EXPECT_TRUE(result.complete);
+    return !result.differing_units.empty();
   }
 
   static Count total(int n, int plan = 1) {
@@ -69,13 +68,14 @@ class PlantedFault : public testing::Test {
   }
 
  private:
-  ledger::Ledger ledger_;
-  std::set<Unit> units_;
+  Audited audited_;
+  std::vector<Unit> units_;
 };
 
 TEST_F(PlantedFault, NoneRaisesNoAlarm) {
   record(14, {30, 40});
-  for (const AuditMethod method : {kPlain, kReplay, kParts}) EXPECT_FALSE(is_caught_by(method));
+  for (const std::string_view method : {kPlain, kReplay, kParts})
+    EXPECT_FALSE(is_caught_by(method));
 }
 
 TEST_F(PlantedFault, AChangedRecord) {

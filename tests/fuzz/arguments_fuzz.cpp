@@ -6,7 +6,7 @@
 #include "fuzz/target.hpp"
 #include "inarow/game/settings.hpp"
 #include "nqueens/core/decimal.hpp"
-#include "nqueens/run/schedule.hpp"
+#include "nqueens/run/share.hpp"
 #include "support/text.hpp"
 
 void fuzz(const std::string& input) {

@@ -48,12 +48,10 @@ void fuzz(const std::string& input) {
   read_sum(sealed);
   accepted([&] {
     std::istringstream file(sealed);
-    Survey survey;
-    ledger::Opened opened(file, "-");
-    survey.read(opened);
-    const StatusReport report = survey.status();
-    require(report.ledgers[0].units_done <= report.ledgers[0].share_units);
-    require(report.evidence.confirmed.units_done <= report.evidence.counted.units_done);
+    const Status found =
+        status_of({"-"}, {}, [&file](const auto&, const auto& read) { read(file); });
+    require(found.ledgers[0].units_done <= found.ledgers[0].share_units);
+    require(found.units_confirmed <= found.units_done);
     return true;
   });
 }

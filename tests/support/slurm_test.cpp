@@ -74,6 +74,14 @@ TEST_F(Slurm, ATaskThatDidWorkRequeuesItselfAlone) {
   EXPECT_EQ(file("requests"), "requeue 7_3\nrequeue 7_3\n");
 }
 
+TEST_F(Slurm, PartsAreWorkUnlessTheyOnlyFillATimeLimit) {
+  const std::string part = " part=0 unit=3 fast=8 plain=8 seconds=3600.5 00000000; exit 3";
+  EXPECT_THAT(run_task("echo run method=parts seed=1" + part).err, HasSubstr("not requeued"));
+  EXPECT_EQ(file("requests"), "");
+  EXPECT_EQ(run_task("echo run method=parts seed=1 chosen=9" + part).exit, 3);
+  EXPECT_EQ(file("requests"), "requeue 7_3\n");
+}
+
 TEST_F(Slurm, NearlyEmptyUnitsAndEarlierWorkAreNoProgress) {
   run("echo unit 0 8 3600.5 00000000 > count-0-$HOSTNAME-0.ledger");
   const Outcome outcome =

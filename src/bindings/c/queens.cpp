@@ -5,7 +5,6 @@
 #include "nqueens/core/board.hpp"
 #include "nqueens/estimate.hpp"
 #include "nqueens/ledgers.hpp"
-#include "nqueens/operations/device.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solutions/find.hpp"
 
@@ -34,7 +33,6 @@ std::optional<std::string> text_of(const char* pointer) {
 
 CountOptions count_options(Call& call) {
   const nqueens_options& given = call.options;
-  require_device(Call::or_auto(given.device));
   const auto warn = [&call](const std::string& text) {
     const std::scoped_lock lock(call.callbacks());
     if (call.options.warning != nullptr) call.options.warning(text.c_str(), call.options.context);
@@ -50,7 +48,8 @@ CountOptions count_options(Call& call) {
           .ledger = text_of(given.ledger),
           .shard = {given.shard_index, std::max(given.shard_count, 1U)},
           .on_warning = warn,
-          .campaign = text_of(given.campaign)};
+          .campaign = text_of(given.campaign),
+          .device = Call::or_auto(given.device)};
 }
 
 std::vector<std::string> paths_of(const char* const* paths, std::size_t count) {
@@ -105,7 +104,8 @@ AuditRequest audit_request(const nqueens_sample* pointer, Call& call) {
           .memory = how.memory,
           .stop = how.stop,
           .on_progress = how.on_progress,
-          .on_warning = how.on_warning};
+          .on_warning = how.on_warning,
+          .device = how.device};
 }
 
 nqueens_findings findings_of(const AuditResult& found) {

@@ -8,12 +8,8 @@
 #include <utility>
 
 #include "bindings/python/watch.hpp"
-#include "nqueens/audit.hpp"
-#include "nqueens/estimate.hpp"
 #include "nqueens/formats/render.hpp"
-#include "nqueens/ledgers.hpp"
-#include "nqueens/operations/device.hpp"
-#include "nqueens/operations/total.hpp"
+#include "nqueens/operations/json.hpp"
 #include "nqueens/solutions.hpp"
 #include "nqueens/solutions/find.hpp"
 #include "nqueens/time_limit.hpp"
@@ -26,10 +22,6 @@ using Squares = std::vector<std::pair<int, int>>;
 nb::object to_int(const std::optional<Count>& count) {
   if (!count) return nb::none();
   return nb::int_(decode(to_string(*count)));
-}
-
-nb::object text_or_none(const std::string& text) {
-  return text.empty() ? nb::none() : nb::object(decode(text));
 }
 
 std::string path_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
@@ -66,7 +58,7 @@ nb::object count_puzzle(const Puzzle& puzzle, const CountOptions& options,
   });
   if (!result.share_complete) return nb::none();
   nb::list by_column;
-  for (const Count part : result.by_column) by_column.append(to_int(part));
+  for (const Count column : result.by_column) by_column.append(to_int(column));
   return nb::make_tuple(to_int(options.unique ? result.unique : result.count), by_column);
 }
 
@@ -80,25 +72,10 @@ nb::object count_briefly(const Puzzle& puzzle, const CountOptions& options) {
   return to_int(options.unique ? result.unique : result.count);
 }
 
-nb::dict estimate_puzzle(const Puzzle& puzzle, double seconds, const CountOptions& options,
-                         Watch& watch) {
-  const Estimate found = without_gil([&] {
-                           return estimate(puzzle.board(), seconds, watched(options, watch));
-                         }).value_or(Estimate());
-  nb::dict fields;
-  const auto add = [&fields](const std::string& name, const Interval& interval) {
-    fields[name.c_str()] = interval.value;
-    fields[(name + "_low").c_str()] = interval.low;
-    fields[(name + "_high").c_str()] = interval.high;
-  };
-  add("core_seconds", found.core_seconds);
-  add("count_estimate", found.count);
-  fields["wall_seconds"] = found.wall_seconds.value;
-  fields["memory_bytes"] = found.memory;
-  fields["units_total"] = found.units_total;
-  fields["solver"] = found.solver;
-  fields["threads"] = found.threads;
-  return fields;
+std::string estimate_puzzle(const Puzzle& puzzle, double seconds, const CountOptions& options,
+                            Watch& watch) {
+  return to_json(estimate(puzzle.board(), seconds, watched(options, watch)).value_or(Estimate()))
+      .text();
 }
 
 // A quick lower bound on the length of a list, which is worth a sample only if the list may be
@@ -180,51 +157,14 @@ nb::object merge_files(const std::vector<nb::bytes>& files, const std::optional<
   return to_int(without_gil([&] { return merge(paths, options); }));
 }
 
-nb::dict fields_of(const Status::Ledger& ledger) {
-  nb::dict fields;
-  fields["file"] = decode(ledger.file);
-  fields["shard"] = nb::make_tuple(ledger.shard.index, ledger.shard.count);
-  fields["units_done"] = ledger.units_done;
-  fields["share_units"] = ledger.share_units;
-  fields["damaged_lines"] = ledger.damaged_lines;
-  fields["running"] = ledger.running;
-  fields["host"] = text_or_none(ledger.host);
-  fields["device"] = text_or_none(ledger.device);
-  return fields;
-}
-
-nb::dict fields_of(const Status::Plan& plan) {
-  nb::dict fields;
-  fields["solver"] = plan.solver;
-  fields["plan"] = plan.plan;
-  fields["units_done"] = plan.units_done;
-  fields["units_total"] = plan.units_total;
-  fields["count"] = to_int(plan.count);
-  return fields;
-}
-
-// The fields of the whole, of each ledger and of each plan.
+// Names of files go beside the JSON, since they need not be UTF-8.
 nb::tuple status_of_files(const std::vector<nb::bytes>& files, Watch& watch) {
   const std::vector<std::string> paths = paths_of(files);
   const Status found =
       without_gil([&] { return status(paths, watch.source.get_token()); }).value_or(Status());
-  nb::dict fields;
-  fields["n"] = found.size;
-  fields["count"] = to_int(found.count);
-  fields["objection"] = text_or_none(found.objection);
-  fields["solver"] = found.solver;
-  fields["plan"] = found.plan;
-  fields["units_done"] = found.units_done;
-  fields["units_total"] = found.units_total;
-  fields["units_confirmed"] = found.units_confirmed;
-  fields["core_seconds"] = found.core_seconds;
-  fields["core_seconds_left"] = found.core_seconds_left;
-  fields["seconds_left"] = found.seconds_left;
-  fields["plans_agree"] = found.plans_agree;
-  nb::list ledgers, plans;
-  for (const Status::Plan& plan : found.plans) plans.append(fields_of(plan));
-  for (const Status::Ledger& ledger : found.ledgers) ledgers.append(fields_of(ledger));
-  return nb::make_tuple(fields, ledgers, plans);
+  nb::list names;
+  for (const LedgerStatus& ledger : found.ledgers) names.append(decode(ledger.file));
+  return nb::make_tuple(to_json(found).text(), names, decode(report(found)));
 }
 
 void make_audit_request(AuditRequest* place, const std::string& method,
@@ -241,24 +181,14 @@ void make_audit_request(AuditRequest* place, const std::string& method,
                            .time_limit = std::optional<TimeLimit::Seconds>(seconds),
                            .isa = options.isa,
                            .threads = options.threads,
-                           .memory = options.memory};
+                           .memory = options.memory,
+                           .device = options.device};
 }
 
-nb::dict audit_path(const nb::bytes& file, const AuditRequest& request, Watch& watch) {
+nb::tuple audit_path(const nb::bytes& file, const AuditRequest& request, Watch& watch) {
   const std::string path = path_of(file);
   const AuditResult found = without_gil([&] { return audit(path, watched(request, watch)); });
-  nb::dict fields;
-  fields["passed"] = found.passed;
-  fields["objection"] = text_or_none(found.objection);
-  fields["n"] = found.size;
-  fields["units_audited"] = found.units_audited;
-  fields["parts_audited"] = found.parts_audited;
-  fields["units_total"] = found.units_total;
-  fields["audited_count"] = to_int(found.audited_count);
-  fields["differing_units"] = nb::tuple(nb::cast(found.differing_units));
-  fields["seed"] = found.seed;
-  fields["ledger"] = text_or_none(found.ledger.value_or(""));
-  return fields;
+  return nb::make_tuple(to_json(found).text(), decode(found.ledger.value_or("")));
 }
 
 }  // namespace
@@ -271,6 +201,7 @@ void bind_queens(nb::module_& module) {
       .def(nb::init<>())
       .def_rw("solver", &CountOptions::solver)
       .def_rw("isa", &CountOptions::isa)
+      .def_rw("device", &CountOptions::device)
       .def_rw("threads", &CountOptions::threads)
       .def_rw("memory", &CountOptions::memory)
       .def_rw("plan", &CountOptions::plan)
@@ -288,9 +219,8 @@ void bind_queens(nb::module_& module) {
   nb::class_<AuditRequest>(module, "AuditRequest")
       .def("__init__", make_audit_request, any, or_none, or_none, any, or_none, any);
   module.def("count", count_puzzle, any, any, or_none, any)
-      .def("require_device", [](const std::string& name) { require_device(name); })
       .def("count_briefly", count_briefly)
-      .def("estimate", estimate_puzzle)
+      .def("estimate", without_gil(estimate_puzzle))
       .def("fewest_solutions", without_gil(fewest_solutions))
       .def("fill_solutions", without_gil(fill_solutions))
       .def("fill_solution", without_gil(fill_solution))

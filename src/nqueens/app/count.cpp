@@ -1,3 +1,4 @@
+// `count` prints the number of solutions of a board, or of each in a range of sizes.
 #include "nqueens/operations/count.hpp"
 
 #include <algorithm>
@@ -6,14 +7,14 @@
 #include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
 #include "nqueens/core/board.hpp"
-#include "nqueens/ledger/campaign.hpp"
+#include "nqueens/ledger/folder.hpp"
 
 namespace nqueens::app {
 namespace {
 
 using support::refuse;
 
-struct Arguments {
+struct CountArguments {
   std::optional<int> size, last_size;  // the latter of a range
   BoardOptions constraints;
   std::optional<std::uint64_t> black_rows;
@@ -29,7 +30,7 @@ const std::optional<std::string>& store_of(const CountRequest& request) {
 }
 
 // Without N that gives the size, and the constraints too unless there are others.
-Board first_board(const Arguments& arguments) {
+Board first_board(const CountArguments& arguments) {
   const BoardOptions& constraints = arguments.constraints;
   const std::optional<std::string>& path = store_of(arguments.request);
   if (arguments.size || constraints.file || !path) return constraints.board(arguments.size);
@@ -43,7 +44,7 @@ Board first_board(const Arguments& arguments) {
 }
 
 // In order. Refuses arguments that do not fit together, or do not suit one of them.
-std::vector<Board> boards_of(const Arguments& arguments) {
+std::vector<Board> boards_of(const CountArguments& arguments) {
   const CountRequest& request = arguments.request;
   const bool is_range = arguments.size < arguments.last_size;
   if (request.options.campaign && (request.options.ledger || arguments.shard || request.units))
@@ -72,73 +73,52 @@ std::vector<Board> boards_of(const Arguments& arguments) {
   return boards;
 }
 
-void print_json(const CountRequest& request, const CountReport& report) {
-  Json json = to_json(report.total);
-  if (report.unique)
-    json.set("unique", to_string(*report.unique))
-        .set("half_turn", to_string(report.symmetric->half_turn))
-        .set("quarter_turn", to_string(report.symmetric->quarter_turn));
-  const auto add_parts = [&json](const char* key, const std::vector<Count>& parts) {
-    std::vector<Json> items(parts.size());
-    std::ranges::transform(parts, items.begin(), to_string);
-    json.set(key, items);
-  };
-  if (report.by_column) add_parts("by_column", *report.by_column);
-  if (report.profile) add_parts("profile", *report.profile);
-  add_keys(json, report.setting).set("seconds", report.seconds);
-  if (report.ledger)
-    add_keys(json, *report.ledger).set("share_complete", report.share.is_complete());
-  if (request.options.campaign)
-    json.set("units_counted", std::uint64_t{report.units_counted})
-        .set("units_recounted", std::uint64_t{report.units_recounted});
-  json.print();
+void print_lines(const CountResult& result, const CountRequest& request,
+                 const std::string& prefix) {
+  if (!request.options.by_column && !request.profile)
+    return print("{}{}\n", prefix, result.unique.value_or(result.partial_count));
+  const std::vector<Count>& counts = request.profile ? result.profile : result.by_column;
+  for (std::size_t i = 0; i < counts.size(); ++i) print("{}{}\t{}\n", prefix, i, counts[i]);
 }
 
-void print_lines(const CountReport& report, const std::string& prefix) {
-  const auto& parts = report.by_column ? report.by_column : report.profile;
-  if (!parts) return print("{}{}\n", prefix, report.unique.value_or(report.total.sum));
-  for (std::size_t i = 0; i < parts->size(); ++i) print("{}{}\t{}\n", prefix, i, (*parts)[i]);
-}
-
-std::string holdings(const CountRequest& request, const ledger::Coverage& share) {
+std::string holdings(const CountRequest& request, const Coverage& share) {
   return fmt::format("{} holds {}{}", support::quote(*store_of(request)), describe(share),
                      request.share().is_partial() ? " for " + describe(request.share()) : "");
 }
 
-void explain(const Board& board, const CountRequest& request, const CountReport& report,
+void explain(const Board& board, const CountRequest& request, const CountResult& result,
              std::string_view cause) {
-  const auto& [solver, isa, threads, plan] = report.setting;
+  const auto& [solver, isa, threads, plan] = static_cast<const Setting&>(result);
   const std::string method = plan > 1 ? fmt::format("{}, plan {}", solver, plan) : solver;
   const std::string how =
-      report.was_done ? fmt::format("from the ledger ({}, counted earlier)", method)
-                      : fmt::format("in {} ({}, {}, {})", support::format_duration(report.seconds),
+      result.was_done ? fmt::format("from the ledger ({}, counted earlier)", method)
+                      : fmt::format("in {} ({}, {}, {})", support::format_duration(result.seconds),
                                     method, isa, support::format_quantity(threads, "thread"));
-  if (report.outcome == Outcome::kFailed)
-    return explain_rejection(report.total, request.options.campaign.has_value());
-  if (report.total.complete && request.options.campaign && !report.was_done)
+  if (!result.objection.empty())
+    return explain_rejection(result, request.options.campaign.has_value());
+  if (result.complete && request.options.campaign && !result.was_done)
     return note("N = {} {}, of whose {} units this worker counted {}{}", board.size(), how,
-                report.share.units, report.units_counted + report.units_recounted,
-                checks_passed(report.total));
-  if (report.total.complete)
-    return note("N = {} {}{}", board.size(), how, checks_passed(report.total));
-  if (report.outcome == Outcome::kDone && report.share.units == 0)
+                result.share.units_total, result.units_counted + result.units_recounted,
+                checks_passed(result));
+  if (result.complete) return note("N = {} {}{}", board.size(), how, checks_passed(result));
+  if (result.share_complete && result.share.units_total == 0)
     return note("{} is done: it gets none of the {} units", describe(request.share()),
-                report.ledger->units);
-  if (report.outcome == Outcome::kDone)
+                result.ledger->units_total);
+  if (result.share_complete)
     return note("{} is done, {}: {} holds its {}; 'nqueens merge' adds up the {}",
                 describe(request.share()), how, support::quote(*request.options.ledger),
-                support::format_quantity(report.share.units, "unit"),
+                support::format_quantity(result.share.units_total, "unit"),
                 request.units ? "ledgers" : "shards");
 
   std::string way_out = "a run with --ledger FILE can be resumed";
   if (request.options.by_column || request.profile || plan == 0) way_out = "give it more time";
-  if (report.ledger)
-    way_out = holdings(request, report.share) + ", and the same command resumes it";
+  if (result.ledger)
+    way_out = holdings(request, result.share) + ", and the same command resumes it";
   if (request.share().is_partial()) return error("{}: {}", cause, way_out);
   error("{}: N = {} is not finished, so there is no count; {}", cause, board.size(), way_out);
 }
 
-CountReport count_with_bar(const Board& board, CountRequest request, Executor& executor) {
+CountResult count_with_bar(const Board& board, CountRequest request, Executor& executor) {
   const Share share = request.share();
   ProgressBar bar(
       fmt::format("N = {}{}", board.size(), share.is_partial() ? ", " + describe(share) : ""),
@@ -147,14 +127,14 @@ CountReport count_with_bar(const Board& board, CountRequest request, Executor& e
   request.options.on_progress = [&](const Progress& now) {
     bar.update(now.fraction, static_cast<double>(now.units_done - units_before));
   };
-  request.on_resume = [&](const ledger::Ledger& held, const ledger::Coverage& own, double done) {
+  request.on_resume = [&](const ledger::Ledger& held, const Coverage& own, double done) {
     report_damage(held);
     if (!held.entries().empty())
       note("{}: {}", request.options.campaign ? "joining" : "resuming", holdings(request, own));
     if (const Share last = held.last_run().share();
-        !request.options.campaign && last.is_partial() && !share.is_partial() && !own.is_complete())
+        !request.options.campaign && last.is_partial() && !share.is_partial() && !own.is_whole())
       note("its last run took only {}, and this one takes all units", describe(last));
-    units_before = own.tally.units_done;
+    units_before = own.units_done;
     bar.start_from(done);
   };
   request.on_dispute = report_disputes;
@@ -162,7 +142,7 @@ CountReport count_with_bar(const Board& board, CountRequest request, Executor& e
   return count_board(board, request, executor);
 }
 
-Exit run(const Arguments& arguments, Executor& executor) {
+Exit run_count(const CountArguments& arguments, Executor& executor) {
   const Interrupt interrupt(arguments.time_limit);
   const std::vector<Board> boards = boards_of(arguments);
   CountRequest request = arguments.request;
@@ -173,18 +153,18 @@ Exit run(const Arguments& arguments, Executor& executor) {
   if (boards.size() > 1 && !request.profile) job_for(boards.back(), request.options);
 
   for (const Board& board : boards) {
-    const CountReport report = count_with_bar(board, request, executor);
-    if (store_of(request) && !report.ledger) {
+    const CountResult result = count_with_bar(board, request, executor);
+    if (store_of(request) && !result.ledger) {
       error("{}: the ledger was still being read, and is unchanged", interrupt.cause());
       return Exit::kIncomplete;
     }
     if (arguments.json)
-      print_json(request, report);
-    else if (report.total.outcome() == Outcome::kDone)
-      print_lines(report, arguments.last_size ? fmt::format("{}\t", board.size()) : "");
+      to_json(result, request.options).print();
+    else if (result.count)
+      print_lines(result, request, arguments.last_size ? fmt::format("{}\t", board.size()) : "");
     flush();
-    explain(board, request, report, interrupt.cause());
-    if (report.outcome != Outcome::kDone) return exit_for(report.outcome);
+    explain(board, request, result, interrupt.cause());
+    if (!result.share_complete) return result.objection.empty() ? Exit::kIncomplete : Exit::kNo;
   }
   return Exit::kDone;
 }
@@ -193,7 +173,7 @@ Exit run(const Arguments& arguments, Executor& executor) {
 
 void add_count_command(Program& program, Executor& executor, const std::string& launcher) {
   using Text = const std::string&;
-  auto given = std::make_shared<Arguments>();
+  auto given = std::make_shared<CountArguments>();
   CountRequest& request = given->request;
   Command command = program.command(
       "count", "Count the solutions",
@@ -235,7 +215,7 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
   add_time_limit_option(command, given->time_limit);
   command.action([given, &executor] {
     given->request.options.shard = given->shard.value_or(Shard{});
-    return run(*given, executor);
+    return run_count(*given, executor);
   });
 }
 

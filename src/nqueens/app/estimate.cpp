@@ -1,3 +1,4 @@
+// `estimate` prints what a count would take and give, and the line that submits it to Slurm.
 #include "nqueens/operations/estimate.hpp"
 
 #include <cmath>
@@ -16,7 +17,7 @@ constexpr double kNotableOverrun = 1.2;
 constexpr std::uint64_t kProgramBytes = 512 << 20;  // on top, if a node has it: for the ledgers
 constexpr Unit kUsualArraySize = 1001;
 
-struct Arguments {
+struct EstimateArguments {
   std::optional<int> size;
   BoardOptions constraints;
   CountOptions options;
@@ -32,7 +33,7 @@ std::string shell_word(std::string_view text) {
 }
 
 // Those that say what to count, and how.
-std::string count_arguments(const Arguments& given, const Board& board) {
+std::string count_arguments(const EstimateArguments& given, const Board& board) {
   const auto& [queens, blocked, file, diagonals] = given.constraints;
   std::string text = fmt::format("{}", board.size());
   for (const auto [row, column] : queens) text += fmt::format(" --place {},{}", row, column);
@@ -45,45 +46,23 @@ std::string count_arguments(const Arguments& given, const Board& board) {
   return text;
 }
 
-std::string submit_line(const Arguments& given, const Board& board, const EstimateReport& report,
+std::string submit_line(const EstimateArguments& given, const Board& board, const Estimate& found,
                         const Sharding& sharding) {
   const std::string folder = fmt::format(
       "q{}{}", board.size(),
       board.is_open() ? "" : "-constrained-" + ledger::checksum_of({.board = board, .solver = ""}));
-  const std::uint64_t node = given.options.memory, wanted = report.memory + kProgramBytes;
+  const std::uint64_t node = given.options.memory, wanted = found.memory + kProgramBytes;
   const bool is_tight = node > 0 && node < wanted;
   const std::uint64_t mebibytes = ((is_tight ? node : wanted) + (1 << 20) - 1) >> 20;
   const auto minutes = static_cast<std::uint64_t>(std::ceil(*given.job_time / 60));
   return fmt::format(
       "scripts/slurm/submit {} {} --cpus-per-task={} --mem={}M --time={}:{:02}:00 -- {}{}", folder,
-      sharding.shards, report.setting.threads, mebibytes, minutes / 60, minutes % 60,
+      sharding.shards, found.threads, mebibytes, minutes / 60, minutes % 60,
       count_arguments(given, board), is_tight ? fmt::format(" --memory {}M", mebibytes) : "");
 }
 
-Json to_json(const Board& board, const EstimateReport& report) {
-  const Forecast& forecast = report.forecast;
-  const auto whole = [](double count) {
-    return std::isfinite(count) ? Json(fmt::format("{:.0f}", count)) : Json();
-  };
-  Json json;
-  json.set("n", board.size())
-      .set("core_seconds", forecast.core_seconds.value)
-      .set("core_seconds_low", forecast.core_seconds.low)
-      .set("core_seconds_high", forecast.core_seconds.high)
-      .set("wall_seconds", forecast.wall_seconds.value)
-      .set("count_estimate", whole(forecast.count.value))
-      .set("count_estimate_low", whole(forecast.count.low))
-      .set("count_estimate_high", whole(forecast.count.high))
-      .set("memory_bytes", report.memory)
-      .set("units_total", std::uint64_t{report.units})
-      .set("unit_seconds_mean", forecast.mean_unit)
-      .set("unit_seconds_max", forecast.longest_unit)
-      .set("stop_loses_seconds", forecast.lost_in_a_stop)
-      .set("draws", std::uint64_t{forecast.draws});
-  return add_keys(json, report.setting).set("seconds", report.seconds);
-}
-
-void print_line(std::string_view label, const Interval& interval, std::string (*format)(double)) {
+void print_interval(std::string_view label, const Interval& interval,
+                    std::string (*format)(double)) {
   const std::string range =
       std::isfinite(interval.high)
           ? fmt::format("95%: {} to {}", format(interval.low), format(interval.high))
@@ -91,49 +70,48 @@ void print_line(std::string_view label, const Interval& interval, std::string (*
   print("{:<11}{} ({})\n", label, format(interval.value), range);
 }
 
-void print_table(const EstimateReport& report) {
-  const Forecast& forecast = report.forecast;
-  const auto& [solver, isa, threads, plan] = report.setting;
-  print("solver     {} ({}), {} units{}\nthreads    {}\n", solver, isa, report.units,
+void print_estimate(const Estimate& found) {
+  const auto& [solver, isa, threads, plan] = static_cast<const Setting&>(found);
+  print("solver     {} ({}), {} units{}\nthreads    {}\n", solver, isa, found.units_total,
         plan > 1 ? fmt::format(" of plan {}", plan) : "", threads);
-  print_line("core time", forecast.core_seconds, format_duration);
-  print_line("wall time", forecast.wall_seconds, format_duration);
-  print_line("count", forecast.count, [](double count) { return fmt::format("{:.4g}", count); });
-  print("memory     {}\n", support::format_bytes(report.memory));
+  print_interval("core time", found.core_seconds, format_duration);
+  print_interval("wall time", found.wall_seconds, format_duration);
+  print_interval("count", found.count, [](double count) { return fmt::format("{:.4g}", count); });
+  print("memory     {}\n", support::format_bytes(found.memory));
   print("a unit     {} of core time on average, and the longest {}\n",
-        format_duration(forecast.mean_unit), format_duration(forecast.longest_unit));
-  print("a stop     loses about {} of core time\n", format_duration(forecast.lost_in_a_stop));
+        format_duration(found.mean_unit), format_duration(found.longest_unit));
+  print("a stop     loses about {} of core time\n", format_duration(found.lost_in_a_stop));
 }
 
-void print_result(const Arguments& given, const Board& board, const EstimateReport& report) {
-  if (!given.job_time) return given.json ? to_json(board, report).print() : print_table(report);
-  const int threads = report.setting.threads;
-  const Sharding sharding = shard_for_jobs(report.forecast, report.units, threads, *given.job_time);
-  const std::string line = submit_line(given, board, report, sharding);
+void print_with_jobs(const EstimateArguments& given, const Board& board, const Estimate& found) {
+  if (!given.job_time) return given.json ? to_json(found).print() : print_estimate(found);
+  const int threads = found.threads;
+  const Sharding sharding = shard_for_jobs(found, *given.job_time);
+  const std::string line = submit_line(given, board, found, sharding);
   if (given.json) {
-    to_json(board, report)
+    to_json(found)
         .set("shards", std::uint64_t{sharding.shards})
         .set("sharded_core_seconds", sharding.core_seconds)
         .set("submit", line)
         .print();
   } else {
-    print_table(report);
+    print_estimate(found);
     print("shards     {}, of about {} each; {} of core time in all\nsubmit     {}\n",
           sharding.shards, format_duration(sharding.core_seconds / sharding.shards / threads),
           format_duration(sharding.core_seconds), line);
   }
   flush();
-  if (report.forecast.longest_unit_wall > *given.job_time)
+  if (found.longest_unit_wall > *given.job_time)
     note(
         "a job may end before the longest unit, which takes about {} on such a node; give it more "
         "time",
-        format_duration(report.forecast.longest_unit_wall));
+        format_duration(found.longest_unit_wall));
   if (sharding.shards > kUsualArraySize)
     note("Slurm's MaxArraySize is {} by default; fewer tasks do too, since each requeues itself",
          kUsualArraySize);
 }
 
-Exit run(Arguments given) {
+Exit run_estimate(EstimateArguments given) {
   const Puzzle puzzle = given.constraints.puzzle(given.size);
   const Board board = puzzle.board();
   // A job cannot read standard input or a pipe again, so its command must name the squares.
@@ -149,28 +127,29 @@ Exit run(Arguments given) {
   SamplingOptions sampling = given.sampling;
   sampling.stop = interrupt.token();
   sampling.on_progress = [&](double share, std::size_t draws) { bar->update(share, draws); };
-  const EstimateReport report = estimate_count(board, given.options, sampling);
+  const std::optional<Estimate> estimate = estimate_count(board, given.options, sampling);
   bar.reset();
-  if (report.outcome != Outcome::kDone) {
+  if (!estimate) {
     error("{}: the sample is not finished, so there is no estimate", interrupt.cause());
     return Exit::kIncomplete;
   }
 
-  print_result(given, board, report);
+  const Estimate& found = *estimate;
+  print_with_jobs(given, board, found);
   flush();
-  note("projected from {} draws in {}", report.forecast.draws, format_duration(report.seconds));
-  if (report.seconds > kNotableOverrun * sampling.seconds)
+  note("projected from {} draws in {}", found.draws, format_duration(found.seconds));
+  if (found.seconds > kNotableOverrun * sampling.seconds)
     note("that overran --seconds, since this board cannot be sampled in less");
-  if (report.setting.threads > report.sampling_threads)
-    note("the wall time is for {} cores like these; this process may use {}",
-         report.setting.threads, report.sampling_threads);
+  if (found.threads > found.sampling_threads)
+    note("the wall time is for {} cores like these; this process may use {}", found.threads,
+         found.sampling_threads);
   return Exit::kDone;
 }
 
 }  // namespace
 
 void add_estimate_command(Program& program) {
-  auto given = std::make_shared<Arguments>();
+  auto given = std::make_shared<EstimateArguments>();
   Command command = program.command(
       "estimate", "Project a count's time, memory and result from a sample",
       {"nqueens estimate 24",
@@ -193,7 +172,7 @@ void add_estimate_command(Program& program) {
   add_threads_option(command, given->options.threads);
   add_isa_option(command, given->options.isa);
   add_json_flag(command, given->json);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_estimate(*given); });
 }
 
 }  // namespace nqueens::app

@@ -1,3 +1,4 @@
+// The program `nqueens`.
 #include "nqueens/app/commands.hpp"
 
 int main(int argc, char** argv) {

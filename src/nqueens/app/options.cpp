@@ -1,3 +1,4 @@
+// Parses the options that several commands share.
 #include "nqueens/app/options.hpp"
 
 #include <fmt/ranges.h>

@@ -1,3 +1,4 @@
+// The messages that name damaged lines, conflicts and rejected totals, with a way out of each.
 #include "nqueens/app/report.hpp"
 
 namespace nqueens::app {
@@ -48,11 +49,11 @@ void report_disputes(const ledger::Ledger& ledger) {
   }
 }
 
-std::string describe(const ledger::Coverage& coverage) {
-  const auto& [tally, units] = coverage;
-  return fmt::format("{} of {} units ({}), {} of core time", tally.units_done, units,
-                     support::format_percent(tally.units_done, units),
-                     support::format_duration(tally.core_seconds));
+std::string describe(const Coverage& coverage) {
+  const auto [done, units, seconds] = coverage;
+  return fmt::format("{} of {} units ({}), {} of core time", done, units,
+                     support::format_percent(static_cast<double>(done), static_cast<double>(units)),
+                     support::format_duration(seconds));
 }
 
 std::string describe(const Share& share) {
@@ -63,50 +64,10 @@ std::string describe(const Share& share) {
                      range->first, range->last);
 }
 
-Json& add_keys(Json& json, const ledger::Coverage& coverage) {
-  return json.set("units_done", std::uint64_t{coverage.tally.units_done})
-      .set("units_total", std::uint64_t{coverage.units})
-      .set("core_seconds", coverage.tally.core_seconds);
-}
-
-Json& add_keys(Json& json, const Setting& setting) {
-  return json.set("plan", setting.plan)
-      .set("solver", setting.solver)
-      .set("isa", setting.isa.empty() ? Json() : Json(setting.isa))
-      .set("threads", setting.threads == 0 ? Json() : Json(setting.threads));
-}
-
 Exit exit_for(Outcome outcome) {
   return outcome == Outcome::kDone     ? Exit::kDone
          : outcome == Outcome::kFailed ? Exit::kNo
                                        : Exit::kIncomplete;
-}
-
-Json to_json(const Total& total) {
-  const char* const key = total.outcome() == Outcome::kDone     ? "count"
-                          : total.outcome() == Outcome::kFailed ? "rejected_count"
-                                                                : "partial_count";
-  Json json;
-  json.set("n", total.size).set(key, to_string(total.sum)).set("complete", total.complete);
-  json.set("known", {});
-  switch (total.verdict) {
-    case Verdict::kUnchecked:
-    case Verdict::kTooLarge: break;
-    case Verdict::kMatch: json.set("known", "match"); break;
-    case Verdict::kMismatch: json.set("known", "mismatch"); break;
-    case Verdict::kPassesWeakChecks: json.set("weak_check", "pass"); break;
-    case Verdict::kOffTrend:
-    case Verdict::kFailsModulo8: json.set("weak_check", "fail"); break;
-  }
-  return json;
-}
-
-std::string checks_passed(const Total& total) {
-  if (total.verdict == Verdict::kMatch)
-    return fmt::format("; it matches {}", known_count_name(total.size));
-  if (total.verdict == Verdict::kPassesWeakChecks)
-    return "; no count is known, and it passes the weak checks: near the trend, and right modulo 8";
-  return "";
 }
 
 void explain_rejection(const Total& total, bool in_campaign) {

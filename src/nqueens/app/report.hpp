@@ -1,27 +1,18 @@
-// How the commands put totals and ledgers into words, JSON and exit codes.
+// How the commands put totals and ledgers into messages and exit codes.
 #pragma once
 
 #include "nqueens/app/commands.hpp"
-#include "nqueens/operations/total.hpp"
+#include "nqueens/operations/json.hpp"
 
 namespace nqueens::app {
 
 Exit exit_for(Outcome outcome);
 
-// The keys n, one of count, partial_count and rejected_count, complete, known and weak_check.
-Json to_json(const Total& total);
-
-Json& add_keys(Json& json, const Setting& setting);            // solver, plan, isa and threads
-Json& add_keys(Json& json, const ledger::Coverage& coverage);  // units_done and so on
-
-// What the checks found, as words to append to a note. Empty if there were none.
-std::string checks_passed(const Total& total);
-
 // One line on standard error, which -q does not silence.
 void explain_rejection(const Total& total, bool in_campaign = false);
 
 // "120 of 480 units (25.0%), 3.4 s of core time"
-std::string describe(const ledger::Coverage& coverage);
+std::string describe(const Coverage& coverage);
 
 // "shard 2/8", "the range of units 5..9", or both.
 std::string describe(const Share& share);

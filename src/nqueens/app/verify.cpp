@@ -1,3 +1,4 @@
+// `verify` prints a row for each check of a solver and a kernel on this machine.
 #include "nqueens/operations/verify.hpp"
 
 #include "nqueens/app/report.hpp"
@@ -8,7 +9,7 @@ namespace {
 constexpr int kLargestKnownSize = 29;
 constexpr char kRow[] = "{:<12}  {:<9}  {:<14}  {:<6}  {:>9}  {}\n";
 
-struct Arguments {
+struct VerifyArguments {
   VerifyOptions options;
   std::string isa;  // empty for all
   bool json = false;
@@ -36,7 +37,7 @@ void print_check(const CheckResult& check, int threads, bool json) {
       .print();
 }
 
-Exit run(const Arguments& given) {
+Exit run_verify(const VerifyArguments& given) {
   const Interrupt interrupt;
   VerifyOptions options = given.options;
   if (!given.isa.empty()) options.isas = {support::choose_isa(given.isa)};
@@ -64,7 +65,7 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_verify_command(Program& program) {
-  auto given = std::make_shared<Arguments>();
+  auto given = std::make_shared<VerifyArguments>();
   Command command =
       program.command("verify", "Check every solver and instruction set on this machine",
                       {"nqueens verify", "nqueens verify --max-n 18 --isa avx2"});
@@ -77,7 +78,7 @@ void add_verify_command(Program& program) {
                  "Check only this instruction set (default: all that the CPU has)");
   add_threads_option(command, given->options.threads);
   add_json_flag(command, given->json);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_verify(*given); });
 }
 
 }  // namespace nqueens::app

@@ -48,7 +48,7 @@ struct SpotCheck {
 };
 
 // Told, from any thread, that about this much more of a unit is done, from 0 to 1.
-using Pulse = std::function<void(double share)>;
+using OnAdvance = std::function<void(double share)>;
 
 struct Memory {
   std::uint64_t shared = 0;
@@ -76,10 +76,11 @@ class Plan {
   // A unit's subtotal. It may spread over the current oneTBB arena. Throws Stopped.
   virtual Count count(Unit unit, const std::stop_token& stop) const = 0;
 
-  // A long unit comes in parts, whose counts sum to its subtotal. Threads count them side by side.
-  virtual int parts(Unit /*unit*/) const { return 1; }
+  // A long unit comes in portions, whose counts sum to its subtotal. Threads count them side by
+  // side.
+  virtual int portions(Unit /*unit*/) const { return 1; }
 
-  virtual Work count_part(Unit unit, int /*part*/, const std::stop_token& stop) const {
+  virtual Work count_portion(Unit unit, int /*portion*/, const std::stop_token& stop) const {
     const support::Stopwatch clock;
     return {count(unit, stop), clock.seconds()};
   }
@@ -90,18 +91,19 @@ class Plan {
   // For a recount that is too long to wait for in silence. Its cost has a scale of its own.
   virtual double recount_cost(Unit unit) const { return cost(unit); }
 
-  virtual Work recount_aloud(Unit unit, const Pulse& /*pulse*/, const std::stop_token& stop) const {
+  virtual Work recount_with_progress(Unit unit, const OnAdvance& /*advance*/,
+                                     const std::stop_token& stop) const {
     const support::Stopwatch clock;
     return {recount(unit, stop), clock.seconds()};
   }
 
-  // Counts a random piece of a unit both ways, on one thread, in seconds at most.
+  // Counts a random part of a unit both ways, on one thread, in seconds at most.
   virtual SpotCheck spot_check(Unit unit, std::uint64_t /*seed*/,
                                const std::stop_token& stop) const {
     return {count(unit, stop), recount(unit, stop)};
   }
 
-  // Works on a random part of a unit, on one thread, for roughly `seconds` at most.
+  // Works on some of a unit at random, on one thread, for roughly `seconds` at most.
   virtual Sample sample(Unit unit, std::uint64_t seed, double seconds,
                         const std::stop_token& stop) const = 0;
 

@@ -1,19 +1,46 @@
+// Writes and parses a ledger's lines: its header, run lines and records, each with a checksum.
 #include "nqueens/ledger/format.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
+#include <optional>
+#include <random>
+#include <string_view>
 
 #include "nqueens/core/bits.hpp"
 #include "nqueens/core/decimal.hpp"
-#include "nqueens/ledger/fields.hpp"
+#include "support/build.hpp"
+#include "support/machine.hpp"
 #include "support/text.hpp"
 
 namespace nqueens::ledger {
 namespace {
+
+// Nothing, unless the whole text is one. `how` is a base, or a floating-point format.
+template <class Number, class How = int>
+std::optional<Number> number(std::string_view text, How how = 10) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, how);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+std::optional<double> read_seconds(std::string_view text) {
+  const auto seconds = number<double>(text, std::chars_format::fixed);
+  return seconds && *seconds >= 0 && *seconds < 1e15 ? seconds : std::nullopt;
+}
+
+constexpr bool is_name_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
+         c == '.' || c == '_';
+}
 
 constexpr std::size_t kChecksumDigits = 8, kDecimals = 6, kIdDigits = 18;
 
@@ -57,6 +84,48 @@ std::string constraints_of(const Board& board) {
       queens += fmt::format(" {},{}", row, std::countr_zero(board.allowed(row)));
   return fmt::format("board={}{}{}", board_text(board), queens.empty() ? "" : " with queens on",
                      queens);
+}
+
+// "AMD EPYC (family 25)" becomes "AMD_EPYC_family_25".
+std::string as_word(std::string_view name) {
+  std::string word;
+  for (const char c : name) {
+    if (is_name_character(c))
+      word += c;
+    else if (!word.ends_with('_'))
+      word += '_';
+  }
+  if (word.ends_with('_')) word.pop_back();
+  return word;
+}
+
+std::string host_name() {
+  std::array<char, 256> buffer{};
+  return gethostname(buffer.data(), buffer.size() - 1) == 0 ? buffer.data() : "unknown";
+}
+
+// The two numbers of "3/4" or "3..4".
+std::optional<std::pair<Unit, Unit>> pair_in(std::string_view text, std::string_view separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return std::nullopt;
+  const auto first = number<Unit>(text.substr(0, at));
+  const auto second = number<Unit>(text.substr(at + separator.size()));
+  if (!first || !second || *second > kMaxUnits) return std::nullopt;
+  return std::pair(*first, *second);
+}
+
+// `setting` has the keys that only a run with a job has.
+RunLine starting_now(std::string_view method, const RunLine& setting) {
+  std::random_device random;
+  const RunId id = std::uniform_int_distribution<RunId>(1, kLargestRunId)(random);
+  return RunLine(fmt::format("run started={:%Y-%m-%dT%H:%M:%SZ} host={}{}",
+                             fmt::gmtime(std::time(nullptr)), as_word(host_name()), setting.text()))
+      .add("version", support::version())
+      .add("commit", support::commit())
+      .add("compiler", as_word(support::compiler()))
+      .add("cpu", as_word(support::cpu_name()))
+      .add("id", id_text(id))
+      .add("method", method);
 }
 
 }  // namespace
@@ -164,6 +233,71 @@ std::string checksum_of(const Problem& problem) {
 
 std::string header(const Problem& problem) {
   return first_line() + '\n' + Checksums().sign(problem_text(problem));
+}
+
+RunLine RunLine::start(std::string_view method) { return starting_now(method, RunLine("")); }
+
+RunLine RunLine::start(std::string_view method, const Job& job, const Share& share) {
+  RunLine setting("");
+  setting.add("device", "cpu")
+      .add("isa", job.isa.family)
+      .add("threads", job.threads)
+      .add("shard", fmt::format("{}/{}", share.shard.index, share.shard.count));
+  if (share.range)
+    setting.add("units", fmt::format("{}..{}", share.range->first, share.range->last));
+  return starting_now(method, setting);
+}
+
+// The line of an audit has its seed already.
+RunLine RunLine::with(const PartRecord& part) const {
+  return RunLine(text_)
+      .add("part", part.index)
+      .add("unit", part.unit)
+      .add("fast", part.sums.fast)
+      .add("plain", part.sums.plain)
+      .add("seconds", fmt::format("{:.6f}", part.seconds));
+}
+
+std::optional<PartRecord> RunLine::part() const {
+  const auto index = number("part"), seed = number("seed");
+  if (!index || !seed) return std::nullopt;
+  const auto unit = ledger::number<Unit>(value("unit"));
+  const auto fast = read_count(value("fast")), plain = read_count(value("plain"));
+  const auto seconds = read_seconds(value("seconds"));
+  if (!unit || !fast || !plain || !seconds) return std::nullopt;
+  return PartRecord{*seed, *index, *unit, {*fast, *plain}, *seconds};
+}
+
+std::string_view RunLine::value(std::string_view key) const {
+  const std::size_t at = text_.find(fmt::format(" {}=", key));
+  if (at == std::string::npos) return {};
+  std::string_view found = std::string_view(text_).substr(at + key.size() + 2);
+  found = found.substr(0, found.find(' '));
+  // Reports print it.
+  return std::ranges::all_of(found, [](char c) { return c > ' ' && c <= '~'; }) ? found : "";
+}
+
+std::optional<std::uint64_t> RunLine::number(std::string_view key) const {
+  return ledger::number<std::uint64_t>(value(key));
+}
+
+std::string_view RunLine::method() const {
+  const std::string_view named = value("method");
+  return named.empty() ? kCounting : named;
+}
+
+std::string_view RunLine::device() const {
+  const std::string_view named = value("device");
+  return named.empty() ? "cpu" : named;
+}
+
+Share RunLine::share() const {
+  Share share;
+  if (const auto shard = pair_in(value("shard"), "/"); shard && shard->first < shard->second)
+    share.shard = {shard->first, shard->second};
+  if (const auto range = pair_in(value("units"), ".."); range && range->first <= range->second)
+    share.range = {range->first, range->second};
+  return share;
 }
 
 }  // namespace nqueens::ledger

@@ -1,3 +1,4 @@
+// Reads ledgers: which records are sound, which are copies, and which conflict or are overruled.
 #include "nqueens/ledger/ledger.hpp"
 
 #include <algorithm>
@@ -10,6 +11,10 @@
 
 namespace nqueens::ledger {
 namespace {
+
+constexpr std::size_t kLongestLine = 4096;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr int kEnd = std::streambuf::traits_type::eof();
 
 using support::BadFile;
 using support::quote;
@@ -64,6 +69,36 @@ Problem read_header(LineScanner& lines, const std::string& name) {
 }
 
 }  // namespace
+
+bool LineScanner::next() {
+  while (read_line())
+    if (!text_.empty() || gave_up()) return true;
+  return false;
+}
+
+bool LineScanner::read_line() {
+  if (bytes_->sgetc() == kEnd) return false;
+  text_.clear();
+  ++number_;
+  offset_ = position_;
+  has_line_end_ = false;
+  bool after_space = false;
+  for (int byte = 0; !has_line_end_ && !gave_up() && (byte = bytes_->sbumpc()) != kEnd;) {
+    ++position_;
+    if (byte == '\r' && bytes_->sgetc() == '\n') continue;
+    if (byte == '\r' || byte == '\n') {
+      has_line_end_ = true;
+    } else if (byte == ' ' || byte == '\t') {
+      after_space = !text_.empty();
+    } else if (text_.size() < kLongestLine) {
+      if (after_space) text_ += ' ';
+      after_space = false;
+      text_ += static_cast<char>(byte);
+      if (text_ == kByteOrderMark) text_.clear();
+    }
+  }
+  return true;
+}
 
 Opened::Opened(std::istream& in, std::string file) : name(std::move(file)), lines(in) {
   try {
@@ -283,6 +318,11 @@ bool Ledger::has_copy_of(const Entry& entry, const Ledger& other) const {
 const RunLine& Ledger::line_of(const Run& run) const {
   const auto found = with_line_.find(run.id);
   return found == with_line_.end() ? run.line : runs_[found->second].line;
+}
+
+bool Ledger::is_empty(const PartRecord& part) const {
+  const Entry* unit = find(part.unit);
+  return part.sums.plain == 0 && part.sums.fast == 0 && (!unit || unit->subtotal == 0);
 }
 
 bool Ledger::is_disputed() const {

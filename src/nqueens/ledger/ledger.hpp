@@ -8,15 +8,43 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "nqueens/ledger/format.hpp"
-#include "nqueens/ledger/lines.hpp"
-#include "nqueens/ledger/run_line.hpp"
-#include "nqueens/run/tally.hpp"
 
 namespace nqueens::ledger {
+
+// Reads lines in bounded memory, as editors and file transfers leave them: with any line end, a
+// byte order mark, blank lines, and any spacing.
+class LineScanner {
+ public:
+  explicit LineScanner(std::istream& in) : bytes_(in.rdbuf()) {}
+
+  // Moves to the next line that is not blank. False at the end.
+  bool next();
+
+  // Its words, with single spaces between them. Cut short if it is longer than any true line.
+  std::string_view text() const { return text_; }
+
+  std::uint64_t number() const { return number_; }      // from 1
+  std::uint64_t offset() const { return offset_; }      // of its first byte
+  std::uint64_t position() const { return position_; }  // of the byte after it
+  bool has_line_end() const { return has_line_end_; }
+
+  // Gives up on a line of more bytes, since the input may be endless. That ends the reading.
+  void set_patience(std::uint64_t bytes) { patience_ = bytes; }
+  bool gave_up() const { return position_ - offset_ > patience_; }
+
+ private:
+  bool read_line();
+
+  std::streambuf* bytes_;
+  std::string text_;
+  std::uint64_t number_ = 0, offset_ = 0, position_ = 0, patience_ = UINT64_MAX;
+  bool has_line_end_ = true;
+};
 
 // Of each kind of fault, this many are named. The rest are counted.
 constexpr std::size_t kFaultsNamed = 20;
@@ -46,14 +74,6 @@ struct Source {
   std::vector<std::uint64_t> damaged_lines = {};
   std::optional<std::uint64_t> torn_at = {};  // the offset of a torn last line
   bool lacks_line_end = false;                // after a last line that is whole
-};
-
-// How much of its plan, or of a share, a ledger holds.
-struct Coverage {
-  Tally tally;
-  Unit units = 0;
-
-  bool is_complete() const { return tally.units_done == units; }
 };
 
 // The refusal of a file that ends before its header does, as an empty one too.
@@ -103,14 +123,18 @@ class Ledger {
   // Whether it has this very record of `other`. A second computation is no copy.
   bool has_copy_of(const Entry& entry, const Ledger& other) const;
 
-  // The spot checks, each with its line.
+  // The parts that audits checked, each with its line.
   const std::map<PartRecord, Run>& parts() const { return parts_; }
+
+  // Whether a part found no solution, in a unit that is not known to have any. There may have been
+  // nothing to search, so it counts as no check.
+  bool is_empty(const PartRecord& part) const;
 
   // Whether it holds a conflict, or a part whose two sums differ.
   bool is_disputed() const;
 
   const Tally& tally() const { return tally_; }
-  Coverage coverage() const { return {tally_, problem_.units}; }
+  Coverage coverage() const { return {tally_.units_done, problem_.units, tally_.core_seconds}; }
   bool is_complete() const { return tally_.units_done == problem_.units; }
 
   const std::vector<Source>& sources() const { return sources_; }

@@ -1,3 +1,4 @@
+// Feeds a worker's threads from its claim, and keeps that claim in step with the folder.
 #include "nqueens/ledger/worker.hpp"
 
 #include <unistd.h>
@@ -8,9 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "nqueens/ledger/audit_files.hpp"
-#include "nqueens/ledger/campaign.hpp"
-#include "nqueens/ledger/writer.hpp"
+#include "nqueens/ledger/folder.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::ledger {
@@ -79,9 +78,8 @@ class ClaimFiles {
 
 std::string name_prefix(const Assignment& assignment) {
   const std::string problem = checksum_of(assignment.problem);
-  const bool is_audit = assignment.kind != kCounting && assignment.kind != kRecounting;
-  return is_audit ? fmt::format("audit-{}-{}-", problem, assignment.kind)
-                  : fmt::format("{}-{}-", assignment.kind, problem);
+  return is_audit_method(assignment.kind) ? fmt::format("audit-{}-{}-", problem, assignment.kind)
+                                          : fmt::format("{}-{}-", assignment.kind, problem);
 }
 
 class Worker {
@@ -101,17 +99,17 @@ class Worker {
       writer.add(result);
       hear(result, /*is_own=*/true);
     };
-    const Desk desk{[this] { return next(); }, keep, keep,
-                    [this](const Advance& advance) {
-                      const std::scoped_lock lock(mutex_);
-                      if (listeners_.on_advance && claimant_.is_left(advance.unit))
-                        listeners_.on_advance(advance);
-                    }};
+    const ItemQueue queue{[this] { return next(); }, keep, keep,
+                          [this](const Advance& advance) {
+                            const std::scoped_lock lock(mutex_);
+                            if (listeners_.on_advance && claimant_.is_left(advance.unit))
+                              listeners_.on_advance(advance);
+                          }};
     const auto work = [&](const std::stop_token& token) {
       const std::stop_callback forward(token, [this] { halt_.request_stop(); });
       const std::jthread looker =
           support::start_thread([this](const std::stop_token& end) { look_until(end); });
-      while (await_items()) round(desk, halt_.get_token());
+      while (await_items()) round(queue, halt_.get_token());
     };
     writer.run(assignment_.problem, RunLine(assignment_.line).add("worker", name_), work, stop);
     if (failure_) std::rethrow_exception(failure_);

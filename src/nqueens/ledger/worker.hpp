@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "nqueens/ledger/file.hpp"
+#include "nqueens/ledger/writer.hpp"
 #include "nqueens/run/claims.hpp"
 
 namespace nqueens::ledger {
@@ -55,15 +55,15 @@ struct Listeners {
 };
 
 // Where a round of work gets its items and leaves its results, from any threads.
-struct Desk {
+struct ItemQueue {
   UnitSource next;
   RecordSink keep_record;
   std::function<void(const PartRecord&)> keep_part;
   AdvanceSink advance;
 };
 
-// It works until the desk has no next item. Another follows if a dead worker leaves some.
-using Round = std::function<void(const Desk&, const std::stop_token&)>;
+// It works until the queue has no next item. Another follows if a dead worker leaves some.
+using Round = std::function<void(const ItemQueue&, const std::stop_token&)>;
 
 // Returns when every item is done by some worker, or after a stop. Its own are then on the disk.
 void work_in_campaign(Follower& follower, const Assignment& assignment, const Round& round,

@@ -2,30 +2,48 @@
 #pragma once
 
 #include <array>
-#include <set>
 
-#include "nqueens/ledger/campaign.hpp"
+#include "nqueens/audit.hpp"
 #include "nqueens/ledger/worker.hpp"
 #include "nqueens/operations/total.hpp"
+#include "nqueens/time_limit.hpp"
 
 namespace nqueens {
 
-enum class AuditMethod {
-  kPlain,   // whole units by Plan::recount, which shares no kernel with the solver
-  kReplay,  // whole units by the kernels, after Plan::change_route
-  kParts,   // Plan::spot_check, on units of the whole plan. It reads no record
+// Whole units by Plan::recount, which shares no kernel with the solver; whole units by the kernels,
+// after Plan::change_route; and Plan::spot_check on units of the whole plan, which reads no record.
+constexpr std::string_view kPlain = "plain", kReplay = "replay", kParts = "parts";
+inline constexpr std::array kAuditMethods = {kPlain, kReplay, kParts};
+
+struct SampleSize {
+  std::uint64_t items = 0;  // units or parts. If it is 0,
+  double share = 0;         // of the recorded units, or for parts of all
 };
 
-constexpr std::array<std::string_view, 3> kAuditMethodNames = {"plain", "replay", "parts"};
+// A refusal calls the text `what`.
+void check_audit_method(std::string_view text, std::string_view what);
+SampleSize parse_sample_size(std::string_view text, std::string_view what);
 
-constexpr std::string_view name_of(AuditMethod method) {
-  return kAuditMethodNames[static_cast<int>(method)];
+// Whether it is meant to check parts until its time is up, and not a sample of some size.
+inline bool fills_time(const AuditRequest& request) {
+  return request.method == kParts && request.time_limit && !request.sample;
 }
 
 // The ledger has no record yet of a unit to audit.
 struct NotRecorded : std::invalid_argument {
   using invalid_argument::invalid_argument;
 };
+
+// The records of one plan, with their audit files, and at most one place for the results.
+struct Audited {
+  ledger::Ledger records = {};
+  std::optional<ledger::Follower> campaign = {};  // in which audits share their work
+  std::optional<std::string> results = {};        // a ledger
+};
+
+// Reads a ledger, or a plan of a campaign. Throws Stopped.
+Audited read_to_audit(const std::string& path, const AuditRequest& request,
+                      const ledger::Opener& open = {});
 
 struct Finding {
   Unit unit = 0;
@@ -34,54 +52,16 @@ struct Finding {
   std::vector<ledger::Entry> wrong = {};  // its records that say otherwise
 };
 
-// Its items are units, or for kParts spot checks. It covers those that earlier runs kept, too.
-struct AuditReport {
-  Total total;  // of the whole ledger
-  Setting setting;
-  std::optional<std::uint64_t> seed;  // of a sample
-  std::size_t chosen = 0;             // items in this shard
-  Tally checked;                      // items, by their recounts
-  std::size_t empty_parts = 0;        // items that are done, but checked nothing
-  std::set<Unit> differing;
-  bool is_complete = false;
-
-  std::size_t items_done() const { return checked.units_done + empty_parts; }
-
-  Outcome outcome() const {
-    if (!differing.empty() || total.outcome() == Outcome::kFailed) return Outcome::kFailed;
-    return is_complete ? Outcome::kDone : Outcome::kIncomplete;
-  }
-};
-
-struct AuditOptions {
-  CountOptions counting = {};  // the solver and plan are the ledger's
-  AuditMethod method = AuditMethod::kPlain;
-  std::set<Unit> units = {};   // these, in place of a sample; for kParts, what it draws from
-  std::uint64_t sample = 3;    // items
-  bool is_open_ended = false;  // it is meant to be stopped before the sample ends
-  // By default that of the audit that it resumes, or else 0 for a shard and in a campaign, where
-  // all must agree. Else a fresh one: a second audit covers more, and a forger cannot know the
-  // sample.
-  std::optional<std::uint64_t> seed = {};
-  std::optional<std::string> ledger = {};  // of its own, to keep its results in and resume from
-  Shard shard = {};                        // of the items
-  // In place of those two: the folder in which it shares the items with other audits.
-  std::shared_ptr<ledger::Follower> campaign = {};
-
-  // Never two calls at once. The first gets the share of the work that earlier runs have done.
-  std::function<void(const AuditReport&, double)> on_start = {};
+// Never two calls at once. The first gets the share of the work that earlier runs have done.
+struct AuditListeners {
+  std::function<void(const AuditResult&, double)> on_start = {};
   std::function<void(const Finding&)> on_finding = {};
   std::function<void(const ledger::PartRecord&)> on_part = {};
-  ledger::Warn on_warning = {};
 };
 
-// Reads a ledger, or the plan `counting.plan` of a campaign, with its audit files. Unless the
-// options name a ledger for the results, it sets that campaign or a new audit file, if either can
-// be written.
-ledger::Ledger read_to_audit(const std::string& path, AuditOptions& options,
-                             const ledger::Opener& open = {});
-
-AuditReport audit(const ledger::Ledger& ledger, const AuditOptions& options);
+// It ends at `request.stop`, and `limit` tells whether the time was the reason.
+AuditResult audit(Audited& audited, const AuditRequest& request, const TimeLimit& limit,
+                  const AuditListeners& listeners = {});
 
 // That many of the recorded units, or all if there are fewer. Each is as likely as any other. The
 // choice depends on the seed and the set of units alone.

@@ -1,11 +1,9 @@
-#include "nqueens/operations/campaign.hpp"
-
+// Counts a board as one worker of a campaign, and counts again the units that are in doubt.
 #include <filesystem>
 
-#include "nqueens/ledger/audit_files.hpp"
-#include "nqueens/ledger/campaign.hpp"
+#include "nqueens/ledger/folder.hpp"
 #include "nqueens/ledger/worker.hpp"
-#include "nqueens/run/progress_meter.hpp"
+#include "nqueens/operations/count.hpp"
 
 namespace nqueens {
 namespace {
@@ -69,14 +67,14 @@ std::vector<Unit> units_to_recount(const Ledger& held, const std::string& whose)
 
 class CampaignCount {
  public:
-  CampaignCount(const Board& board, const CountRequest& request, CountReport& report)
-      : board_(board), request_(request), report_(report) {}
+  CampaignCount(const Board& board, const CountRequest& request, CountResult& result)
+      : board_(board), request_(request), result_(result) {}
 
   void run() {
     read(stop_);
-    report_.was_done = held_->is_complete();
-    if (report_.was_done && !held_->entries().empty())
-      credit_to(held_->line_of(held_->entries().back()), report_.setting);
+    result_.was_done = held_->is_complete();
+    if (result_.was_done && !held_->entries().empty())
+      credit_to(held_->line_of(held_->entries().back()), setting_);
     if (request_.recount) recount(units_to_recount(*held_, *request_.recount));
     // A second turn is for ledgers that were removed meanwhile.
     for (bool is_first = true; is_first || can_go_on(); is_first = false) count(is_first);
@@ -91,7 +89,7 @@ class CampaignCount {
     if (ledger::is_campaign(folder_)) plans_ = ledger::read_plans({folder_}, stop);
     if (!job_) {
       job_ = job_in(plans_, board_, request_);
-      report_.setting = setting_of(*job_);
+      setting_ = setting_of(*job_);
     }
     const ledger::Problem problem = ledger::problem_of(*job_);
     if (plans_.empty()) ledger::found_campaign(folder_, problem);
@@ -99,8 +97,8 @@ class CampaignCount {
     if (!held_->has_problem()) held_->adopt(problem, folder_);
     held_->require(problem);
     ledger::read_audit_files(*held_, stop);
-    report_.total = judge_total(*held_, plans_);
-    report_.ledger = report_.share = held_->coverage();
+    total_ = judge_total(*held_, plans_);
+    result_.ledger = result_.share = held_->coverage();
   }
 
   // A conflict concerns one unit, but a part that differs puts the kernels in doubt.
@@ -112,27 +110,27 @@ class CampaignCount {
 
   void count(bool is_first) {
     std::vector<Unit> missing = all_units(*job_->plan);
-    ProgressMeter meter(*job_->plan, missing);
+    ProgressMeter meter(costs_until(*job_->plan, stop_), missing);
     for (const Unit unit : missing)
       if (held_->find(unit)) meter.finish(unit);
     if (is_first && request_.on_resume)
-      request_.on_resume(*held_, report_.share, meter.progress().fraction);
+      request_.on_resume(*held_, result_.share, meter.progress().fraction);
     if (!can_go_on()) return;
     std::erase_if(missing, [this](Unit unit) { return held_->find(unit) != nullptr; });
-    work(ledger::kCounting, missing, meter, report_.units_counted);
+    work(ledger::kCounting, missing, meter, result_.units_counted);
   }
 
   void recount(const std::vector<Unit>& units) {
     if (units.empty()) return;
-    report_.was_done = false;
-    report_.setting = setting_of(*job_);
-    ProgressMeter meter(*job_->plan, units);
-    work(ledger::kRecounting, units, meter, report_.units_recounted);
-    if (!meter.is_done() && report_.total.outcome() == Outcome::kDone) throw Stopped();
+    result_.was_done = false;
+    setting_ = setting_of(*job_);
+    ProgressMeter meter(costs_until(*job_->plan, stop_), units);
+    work(ledger::kRecounting, units, meter, result_.units_recounted);
+    if (!meter.is_done() && total_.outcome() == Outcome::kDone) throw Stopped();
   }
 
   void work(std::string_view method, const std::vector<Unit>& units, ProgressMeter& meter,
-            Unit& own_units) {
+            std::uint64_t& own_units) {
     const Plan& plan = *job_->plan;
     ledger::Assignment assignment{held_->problem(),
                                   std::string(method),
@@ -140,15 +138,16 @@ class CampaignCount {
                                   std::vector<double>(plan.units()),
                                   plan.batch(),
                                   job_->threads};
-    for (const Unit unit : units) assignment.costs[unit] = plan.cost(unit);
+    const UnitCost cost = costs_until(plan, stop_);
+    for (const Unit unit : units) assignment.costs[unit] = cost(unit);
     plans_.clear();  // the count has better use for the memory
     meter.report_to(request_.options.on_progress);
     const auto credit = [&](const Record& record, ledger::Origin origin) {
       own_units += origin.is_own;
       if (origin.is_first) meter.finish(record.unit);
     };
-    const auto round = [&](const ledger::Desk& desk, const std::stop_token& stop) {
-      run_units(plan, job_->threads, desk.next, desk.keep_record, stop, desk.advance);
+    const auto round = [&](const ledger::ItemQueue& queue, const std::stop_token& stop) {
+      run_units(plan, job_->threads, queue.next, queue.keep_record, stop, queue.advance);
     };
     ledger::work_in_campaign(*follower_, assignment, round,
                              {.on_record = credit,
@@ -160,7 +159,9 @@ class CampaignCount {
 
   const Board& board_;
   const CountRequest& request_;
-  CountReport& report_;
+  CountResult& result_;
+  Total& total_ = result_;
+  Setting& setting_ = result_;
   const std::string& folder_ = *request_.options.campaign;
   const std::stop_token& stop_ = request_.options.stop;
   std::optional<Job> job_;
@@ -171,8 +172,8 @@ class CampaignCount {
 
 }  // namespace
 
-void count_in_campaign(const Board& board, const CountRequest& request, CountReport& report) {
-  CampaignCount(board, request, report).run();
+void count_in_campaign(const Board& board, const CountRequest& request, CountResult& result) {
+  CampaignCount(board, request, result).run();
 }
 
 }  // namespace nqueens

@@ -1,11 +1,11 @@
+// Counts the units of a board, or those that its ledger lacks, and judges their total.
 #include "nqueens/operations/count.hpp"
 
 #include "nqueens/known.hpp"
-#include "nqueens/ledger/audit_files.hpp"
+#include "nqueens/ledger/folder.hpp"
 #include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/breakdown.hpp"
-#include "nqueens/operations/campaign.hpp"
-#include "nqueens/run/progress_meter.hpp"
+#include "nqueens/solutions/symmetry.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
@@ -13,6 +13,8 @@ namespace nqueens {
 namespace {
 
 using support::refuse;
+
+Total& total_of(CountResult& result) { return result; }
 
 Job job_to_record(const ledger::Ledger& held, const Board& board, const CountRequest& request) {
   if (!held.has_problem()) return job_for(board, request.options, request.solvers);
@@ -34,12 +36,12 @@ std::vector<Unit> units_to_count(const Job& job, const Share& share) {
 
 // Judges what a ledger holds, in the light of the audit files. Returns whether it is disputed.
 bool judge_with_audits(const ledger::Ledger& held, const CountRequest& request,
-                       const std::stop_token& stop, CountReport& report) {
+                       const std::stop_token& stop, CountResult& result) {
   std::optional<ledger::Ledger> copy;  // so that the writer keeps only its own records
   if (held.is_disputed() || !ledger::unread_audit_files(held).empty())
     ledger::read_audit_files(copy.emplace(held), stop);
   const ledger::Ledger& audited = copy ? *copy : held;
-  report.total = judge_total(audited);
+  total_of(result) = judge_total(audited);
   if (audited.is_disputed() && request.on_dispute) request.on_dispute(audited);
   return audited.is_disputed();
 }
@@ -47,18 +49,20 @@ bool judge_with_audits(const ledger::Ledger& held, const CountRequest& request,
 // Counts the units of the share that the ledger lacks, unless it is disputed. Throws Stopped
 // while it reads.
 void count_into_ledger(const Board& board, const CountRequest& request, Executor& executor,
-                       CountReport& report) {
+                       CountResult& result) {
   const CountOptions& options = request.options;
   ledger::Writer writer(*options.ledger, options.on_warning, options.stop);
   const ledger::Ledger& held = writer.ledger();
   const Job job = job_to_record(held, board, request);
-  report.setting = setting_of(job);
+  Setting& setting = result;
+  setting = setting_of(job);
 
   std::vector<Unit> missing = units_to_count(job, request.share());
-  report.share.units = static_cast<Unit>(missing.size());
-  ProgressMeter meter(*job.plan, missing);
+  result.share.units_total = missing.size();
+  ProgressMeter meter(costs_until(*job.plan, options.stop), missing);
   const auto credit = [&](const Record& record) {
-    report.share.tally.add(record);
+    ++result.share.units_done;
+    result.share.core_seconds += record.seconds;
     meter.finish(record.unit);
   };
   const ledger::Entry* latest = nullptr;
@@ -69,9 +73,9 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
     if (!latest || entry->line > latest->line) latest = entry;
   }
   std::erase_if(missing, [&held](Unit unit) { return held.find(unit) != nullptr; });
-  report.was_done = latest != nullptr && missing.empty();
-  if (report.was_done) credit_to(held.line_of(*latest), report.setting);
-  if (request.on_resume) request.on_resume(held, report.share, meter.progress().fraction);
+  result.was_done = latest != nullptr && missing.empty();
+  if (result.was_done) credit_to(held.line_of(*latest), setting);
+  if (request.on_resume) request.on_resume(held, result.share, meter.progress().fraction);
   meter.report_to(options.on_progress);
 
   const auto keep = [&](const Record& record) {
@@ -79,59 +83,60 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
     credit(record);
   };
   const ledger::Writer::Task work = [&](const std::stop_token& stop) {
-    report.setting.threads = executor.run(job, missing, keep, stop, meter.advance_sink());
+    setting.threads = executor.run(job, missing, keep, stop, meter.advance_sink());
   };
   auto line = ledger::RunLine::start(ledger::kCounting, job, request.share());
   if (executor.processes() > 1) line.add("ranks", executor.processes());
   ledger::Ledger unborn;
   if (!held.has_problem()) unborn.adopt(ledger::problem_of(job), *options.ledger);
-  if (!judge_with_audits(held.has_problem() ? held : unborn, request, options.stop, report)) {
+  if (!judge_with_audits(held.has_problem() ? held : unborn, request, options.stop, result)) {
     writer.run(ledger::problem_of(job), line, missing.empty() ? nullptr : work, options.stop);
     // An audit may have ended meanwhile.
-    if (!missing.empty()) judge_with_audits(held, request, {}, report);
+    if (!missing.empty()) judge_with_audits(held, request, {}, result);
   }
-  report.ledger = {held.tally(), job.plan->units()};
+  result.ledger = {held.tally().units_done, job.plan->units(), held.tally().core_seconds};
 }
 
-// Parts of the count give its total too, and if there are two kinds they must agree.
+// The counts by column and the profile give the total too, and if there are both they must agree.
 void count_in_memory(const Board& board, const CountRequest& request, Executor& executor,
-                     CountReport& report) {
-  std::optional<CountResult> result;
+                     CountResult& result) {
+  const CountOptions& options = request.options;
   std::string contradiction;
-  if (request.options.by_column) {
-    auto [total, parts] = count_by_column(board, request.options);
+  if (!options.by_column && !request.profile)
+    result = count_on(executor, board, options, request.solvers);
+  if (options.by_column) {
+    const auto [total, columns] = count_by_column(board, options);
     result = total;
-    report.by_column = std::move(parts);
+    result.by_column = columns;
   }
-  if (request.profile && (!result || result->count)) {
-    auto [total, parts] = count_profile(board, request.options);
-    if (result && total.count && result->count != total.count)
+  if (request.profile && (!options.by_column || result.count)) {
+    auto [total, depths] = count_profile(board, options);
+    if (result.count && total.count && result.count != total.count)
       contradiction = "the counts by column and the profile give different totals";
+    total.by_column = result.by_column;
     result = total;
-    report.profile = std::move(parts);
+    result.profile = depths;
   }
-  if (!result) result = count_on(executor, board, request.options, request.solvers);
-  const Solver& solver =
-      choose_solver(result->solver, board, request.solvers, request.options.plan);
-  report.setting = {result->solver, result->isa, result->threads, solver.plan_version};
-  report.total =
-      judge_total(board, result->partial_count, result->count.has_value(), contradiction);
+  result.plan = choose_solver(result.solver, board, request.solvers, options.plan).plan_version;
+  total_of(result) =
+      judge_total(board, result.partial_count, result.count.has_value(), contradiction);
 }
 
-// The classes test the total once more. Throws Stopped.
-void count_classes(const Board& board, const CountOptions& options, CountReport& report) {
-  const auto [half_turn, quarter_turn] =
-      report.symmetric.emplace(count_symmetric(board.size(), options));
-  report.unique = count_unique(board.size(), report.total.sum, *report.symmetric);
+// The unique solutions test the total once more. Throws Stopped.
+void add_unique_count(const Board& board, const CountOptions& options, CountResult& result) {
+  const SymmetricCounts symmetric = count_symmetric(board.size(), options);
+  result.unique = count_unique(board.size(), result.partial_count, symmetric);
+  result.half_turn = symmetric.half_turn;
+  result.quarter_turn = symmetric.quarter_turn;
   const KnownCounts known = known_counts(board.size());
   std::string contradiction;
-  if (!report.unique)
+  if (!result.unique)
     contradiction = "the total and the symmetric counts give no whole number of classes";
-  if (known.half_turn != half_turn || known.quarter_turn != quarter_turn)
+  if (known.half_turn != result.half_turn || known.quarter_turn != result.quarter_turn)
     contradiction =
         fmt::format("the half-turn and quarter-turn counts, {} and {}, are not the known ones",
-                    half_turn, quarter_turn);
-  report.total = judge_total(board, report.total.sum, true, contradiction);
+                    symmetric.half_turn, symmetric.quarter_turn);
+  total_of(result) = judge_total(board, result.partial_count, true, contradiction);
 }
 
 }  // namespace
@@ -169,35 +174,32 @@ void check_request(const Board& board, const CountRequest& request) {
     refuse("the solver {} keeps no ledger; choose another", solver.name);
 }
 
-CountReport count_board(const Board& board, const CountRequest& request, Executor& executor) {
+CountResult count_board(const Board& board, const CountRequest& request, Executor& executor) {
   check_request(board, request);
   const support::Stopwatch clock;
-  CountReport report;
+  CountResult result;
   if (request.options.campaign && executor.processes() > 1)
     refuse("a campaign needs no MPI; start plain nqueens on each machine");
   try {
     if (request.options.campaign)
-      count_in_campaign(board, request, report);
+      count_in_campaign(board, request, result);
     else if (request.options.ledger)
-      count_into_ledger(board, request, executor, report);
+      count_into_ledger(board, request, executor, result);
     else
-      count_in_memory(board, request, executor, report);
-    if (request.options.unique && report.total.outcome() == Outcome::kDone)
-      count_classes(board, request.options, report);
+      count_in_memory(board, request, executor, result);
+    if (request.options.unique && result.count) add_unique_count(board, request.options, result);
   } catch (const Stopped&) {
-    report.total = judge_total(board, report.total.sum, /*complete=*/false);
+    total_of(result) = judge_total(board, result.partial_count, /*complete=*/false);
   }
-  report.outcome = report.total.outcome();
-  if (report.outcome != Outcome::kDone) {
-    report.unique.reset();
-    report.symmetric.reset();
-    report.by_column = report.profile = std::nullopt;
+  if (!result.count) {
+    result.unique = result.half_turn = result.quarter_turn = std::nullopt;
+    result.by_column = result.profile = {};
   }
-  if (report.outcome == Outcome::kIncomplete && request.share().is_partial() && report.ledger &&
-      report.share.is_complete())
-    report.outcome = Outcome::kDone;
-  report.seconds = clock.seconds();
-  return report;
+  const bool has_its_share =
+      request.share().is_partial() && result.ledger && result.share.is_whole();
+  result.share_complete = result.objection.empty() && (result.complete || has_its_share);
+  result.seconds = clock.seconds();
+  return result;
 }
 
 CountResult count_on(Executor& executor, const Board& board, const CountOptions& options,
@@ -206,38 +208,29 @@ CountResult count_on(Executor& executor, const Board& board, const CountOptions&
   const Job job = job_for(board, options, table);
   const std::vector<Unit> units = all_units(*job.plan);
   Tally tally;
-  ProgressMeter meter(*job.plan, units);
+  ProgressMeter meter(costs_until(*job.plan, options.stop), units);
   meter.report_to(options.on_progress);
   const auto add = [&](const Record& record) {
     tally.add(record);
     meter.finish(record.unit);
   };
-  const int threads = executor.run(job, units, add, options.stop, meter.advance_sink());
-  return {.count = tally.units_done == units.size() ? std::optional(tally.sum) : std::nullopt,
-          .partial_count = tally.sum,
-          .solver = std::string(job.solver->name),
-          .isa = std::string(job.isa.family),
-          .threads = threads,
-          .seconds = clock.seconds()};
+  CountResult result{{}, setting_of(job)};
+  result.threads = executor.run(job, units, add, options.stop, meter.advance_sink());
+  result.partial_count = tally.sum;
+  if (tally.units_done == units.size()) result.count = tally.sum;
+  result.seconds = clock.seconds();
+  return result;
 }
 
 CountResult count(const Board& board, const CountOptions& options) {
-  const auto resume = [&](const ledger::Ledger&, const ledger::Coverage& own, double done) {
+  const auto resume = [&](const ledger::Ledger&, const Coverage& own, double done) {
     if (options.on_progress && done > 0)
-      options.on_progress({done, own.tally.units_done, own.units});
+      options.on_progress({done, own.units_done, own.units_total});
   };
   Executor this_process;
-  const CountReport report =
-      count_board(board, {.options = options, .on_resume = resume}, this_process);
-  return {.count = report.total.accepted(),
-          .partial_count = report.total.sum,
-          .solver = report.setting.solver,
-          .isa = report.setting.isa,
-          .threads = report.setting.threads,
-          .seconds = report.seconds,
-          .unique = report.unique,
-          .by_column = report.by_column.value_or(std::vector<Count>()),
-          .share_complete = report.outcome == Outcome::kDone};
+  CountResult result = count_board(board, {.options = options, .on_resume = resume}, this_process);
+  if (!result.objection.empty()) throw Mismatch(result.objection);
+  return result;
 }
 
 }  // namespace nqueens

@@ -1,10 +1,8 @@
 // Counts a board, with a ledger or without, and judges the total.
 #pragma once
 
-#include "nqueens/ledger/file.hpp"
 #include "nqueens/operations/solvers.hpp"
 #include "nqueens/operations/total.hpp"
-#include "nqueens/solutions/symmetry.hpp"
 
 namespace nqueens {
 
@@ -15,7 +13,7 @@ struct CountRequest {
   bool profile = false;
   std::optional<UnitRange> units = {};  // needs a ledger
   // Gets what the ledger held, how much of that is of the share, and its part of the share's work.
-  std::function<void(const ledger::Ledger&, const ledger::Coverage&, double)> on_resume = {};
+  std::function<void(const ledger::Ledger&, const Coverage&, double)> on_resume = {};
   // Gets the ledger with its audit files, if they hold a conflict or a part that differs.
   std::function<void(const ledger::Ledger&)> on_dispute = {};
   SolverTable solvers = nqueens::solvers();
@@ -28,32 +26,19 @@ struct CountRequest {
   Share share() const { return {options.shard, units}; }
 };
 
-struct CountReport {
-  Outcome outcome = Outcome::kIncomplete;  // kDone also for a run that has finished its share
-  Total total;
-  Setting setting;
-  bool was_done = false;  // before this run, whose setting is then that of an earlier one
-  double seconds = 0;
-  std::optional<ledger::Coverage> ledger;  // empty also if a stop came while it was being read
-  ledger::Coverage share;                  // with a ledger
-
-  Unit units_counted = 0, units_recounted = 0;  // in a campaign, by this worker
-
-  // Each is there if it was asked for, and the total is a count.
-  std::optional<Count> unique;
-  std::optional<SymmetricCounts> symmetric;
-  std::optional<std::vector<Count>> by_column, profile;
-};
-
 // The board that a ledger is for. Nothing if there is no such file.
 std::optional<Board> board_of_ledger(const std::string& path);
 
 // Refuses what does not fit together or suit the board. count_board() does that too.
 void check_request(const Board& board, const CountRequest& request);
 
-CountReport count_board(const Board& board, const CountRequest& request, Executor& executor);
+// As count(), but a rejected total is a result, and no exception.
+CountResult count_board(const Board& board, const CountRequest& request, Executor& executor);
 
-// The bare total, which nothing has checked. The options from `unique` on play no part.
+// As one worker, until the folder holds every unit. Throws Stopped while it reads.
+void count_in_campaign(const Board& board, const CountRequest& request, CountResult& result);
+
+// The bare total, which nothing has checked. The options from `unique` to `campaign` play no part.
 CountResult count_on(Executor& executor, const Board& board, const CountOptions& options,
                      SolverTable table);
 

@@ -1,14 +1,18 @@
-// A draw divided by its chance is an unbiased estimate of the whole (Hansen and Hurwitz). A plan's
-// costs need not be right for that; the better they are, the narrower the intervals.
+// Projects the time and the result of a count from draws. A draw divided by its chance is an
+// unbiased estimate of the whole (Hansen and Hurwitz). A plan's costs need not be right for that;
+// the better they are, the narrower the intervals.
 #include "nqueens/operations/estimate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <mutex>
+#include <numeric>
 #include <random>
 
 #include "nqueens/operations/solvers.hpp"
-#include "nqueens/run/lottery.hpp"
+#include "nqueens/operations/total.hpp"
 #include "nqueens/run/share.hpp"
 #include "support/error.hpp"
 #include "support/machine.hpp"
@@ -19,6 +23,14 @@
 namespace nqueens {
 namespace {
 
+// The 97.5% point of Student's t: a table, then the start of Fisher's expansion.
+double student_t(std::size_t degrees) {
+  constexpr std::array kTable = {12.706, 4.303, 3.182, 2.776, 2.571};
+  if (degrees <= kTable.size()) return kTable[degrees - 1];
+  const double inverse = 1.0 / static_cast<double>(degrees);
+  return 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 2.556));
+}
+
 constexpr std::size_t kFewestDraws = 2;
 constexpr std::size_t kMostDraws = 50'000;  // a small board is known well enough by then
 constexpr double kDrawsPerThread = 256;     // if each takes all the time that it is offered
@@ -26,12 +38,12 @@ constexpr double kDrawsPerThread = 256;     // if each takes all the time that i
 // Lets a shard be a little larger than the rest, or a node a little slower.
 constexpr double kJobMargin = 1.25;
 
-// Work waits to be recorded until its unit ends, and the threads take a unit's parts side by side.
-// A stop meets a unit in proportion to its cost, as a draw does, and on average halfway.
+// Work waits to be recorded until its unit ends, and the threads take a unit's portions side by
+// side. A stop meets a unit in proportion to its cost, as a draw does, and on average halfway.
 double cost_lost_in_a_stop(const Plan& plan, const std::vector<Draw>& draws, int threads) {
   double lost = 0;
   for (const Draw& draw : draws)
-    lost += plan.cost(draw.unit) * (1 + (threads - 1.0) / plan.parts(draw.unit)) / 2;
+    lost += plan.cost(draw.unit) * (1 + (threads - 1.0) / plan.portions(draw.unit)) / 2;
   return lost / static_cast<double>(draws.size());
 }
 
@@ -50,10 +62,25 @@ double longest_seconds(const Plan& plan, const std::vector<Draw>& draws, double 
 
 }  // namespace
 
+// Times and counts of subtrees have a long upper tail, so a sample that misses the tail is both too
+// low and too sure of itself. The interval is therefore laid around the mean's logarithm, which
+// reaches further up than down, and never below zero.
+Interval mean_of(std::span<const double> draws) {
+  const auto size = static_cast<double>(draws.size());
+  const double mean = draws.empty() ? 0 : std::reduce(draws.begin(), draws.end()) / size;
+  if (draws.size() < 2 || mean == 0) return {mean, 0, std::numeric_limits<double>::infinity()};
+
+  double squares = 0;
+  for (const double draw : draws) squares += (draw / mean - 1) * (draw / mean - 1);
+  const double relative_error = std::sqrt(squares / (size - 1) / size);
+  const double factor = std::exp(student_t(draws.size() - 1) * relative_error);
+  return {mean, mean / factor, mean * factor};
+}
+
 std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
   if (plan.units() == 0) return {};
   const support::Stopwatch clock;
-  const Lottery lottery(plan, options.stop);
+  const UnitsByCost by_cost(plan, options.stop);
   const double seconds_per_draw = options.seconds / kDrawsPerThread;
 
   std::mutex mutex;  // guards the three below
@@ -69,8 +96,8 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
       const double next_end = clock.seconds() + own_clock.seconds() / std::max(own_draws, 1);
       if (started >= kFewestDraws && next_end > options.seconds) return;
       ++started;
-      const Unit unit = lottery.pick(random);
-      Draw draw{unit, plan.cost(unit) / lottery.total_cost(), {}};
+      const Unit unit = by_cost.draw(random);
+      Draw draw{unit, plan.cost(unit) / by_cost.total_cost(), {}};
       const std::uint64_t seed = random();
       lock.unlock();
       poll(options.stop);
@@ -85,8 +112,9 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
   return draws;
 }
 
-Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options) {
-  if (plan.units() == 0) return {};  // there is nothing to be unsure of
+Estimate forecast(const Plan& plan, int threads, const SamplingOptions& options) {
+  Estimate result;
+  if (plan.units() == 0) return result;  // there is nothing to be unsure of
   const std::vector<Draw> draws = draw_units(plan, options);
   const auto whole = [&draws](double Sample::* field) {
     std::vector<double> scaled;
@@ -105,70 +133,62 @@ Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options)
   }
   const double pace = time.value / total_cost;
   const double longest = std::min(longest_seconds(plan, draws, pace, highest_cost), time.value);
-  return {
-      .core_seconds = time,
-      .wall_seconds = {time.value / threads, time.low / threads, time.high / threads},
-      .count = whole(&Sample::count),
-      .draws = draws.size(),
-      .longest_unit_wall = longest / std::min(threads, plan.parts(costliest)),
-      .saved_seconds = whole(&Sample::saved_seconds).value,
-      .mean_unit = time.value / plan.units(),
-      .longest_unit = longest,
-      .lost_in_a_stop = std::min(pace * cost_lost_in_a_stop(plan, draws, threads), time.value / 2)};
+  result.core_seconds = time;
+  result.wall_seconds = {time.value / threads, time.low / threads, time.high / threads};
+  result.count = whole(&Sample::count);
+  result.draws = draws.size();
+  result.saved_seconds = whole(&Sample::saved_seconds).value;
+  result.mean_unit = time.value / plan.units();
+  result.longest_unit = longest;
+  result.longest_unit_wall = longest / std::min(threads, plan.portions(costliest));
+  result.lost_in_a_stop =
+      std::min(pace * cost_lost_in_a_stop(plan, draws, threads), time.value / 2);
+  return result;
 }
 
 // More shards cost more, which may call for more again.
-Sharding shard_for_jobs(const Forecast& forecast, Unit units, int threads, double job_seconds) {
-  for (Sharding plan{1, forecast.core_seconds.value};;) {
-    const double jobs = std::ceil(kJobMargin * plan.core_seconds / (threads * job_seconds));
+Sharding shard_for_jobs(const Estimate& estimate, double job_seconds) {
+  const auto units = static_cast<Unit>(estimate.units_total);
+  for (Sharding cut{1, estimate.core_seconds.value};;) {
+    const double jobs = std::ceil(kJobMargin * cut.core_seconds / (estimate.threads * job_seconds));
     const auto shards = static_cast<Unit>(std::min<double>(jobs, units));
-    if (shards <= plan.shards) return plan;
-    plan = {shards,
-            forecast.core_seconds.value + forecast.saved_seconds / shard_block(shards, units)};
+    if (shards <= cut.shards) return cut;
+    cut = {shards,
+           estimate.core_seconds.value + estimate.saved_seconds / shard_block(shards, units)};
   }
 }
 
-EstimateReport estimate_count(const Board& board, CountOptions run, SamplingOptions sampling) {
+std::optional<Estimate> estimate_count(const Board& board, CountOptions run,
+                                       SamplingOptions sampling) try {
   const support::Stopwatch clock;
-  const std::uint64_t node_memory = run.memory > 0 ? run.memory : UINT64_MAX;
-  run.memory = node_memory;
+  if (run.memory == 0) run.memory = UINT64_MAX;
   const Job job = job_for(board, run);
-  EstimateReport report;
-  report.setting = setting_of(job);
-  report.units = job.plan->units();
   const Memory memory = job.plan->memory();
-  report.memory = memory.with_threads(job.threads);
 
   // The sample cuts its work as the run would, but keeps within the cores and memory that are here.
-  sampling.threads = report.sampling_threads = std::min(job.threads, support::available_threads());
+  sampling.threads = std::min(job.threads, support::available_threads());
   const std::uint64_t absent = memory.per_thread * (job.threads - sampling.threads);
-  job.plan->fit_memory(std::min(node_memory, support::available_memory() + absent), job.threads);
-  try {
-    report.forecast = forecast(*job.plan, report.setting.threads, sampling);
-    report.outcome = Outcome::kDone;
-  } catch (const Stopped&) {
-    report.outcome = Outcome::kIncomplete;
-  }
-  report.seconds = clock.seconds();
-  return report;
+  job.plan->fit_memory(std::min(run.memory, support::available_memory() + absent), job.threads);
+  Estimate result = forecast(*job.plan, job.threads, sampling);
+  static_cast<Setting&>(result) = setting_of(job);
+  result.size = board.size();
+  result.units_total = job.plan->units();
+  result.memory = memory.with_threads(job.threads);
+  result.sampling_threads = sampling.threads;
+  result.seconds = clock.seconds();
+  return result;
+} catch (const Stopped&) {
+  return std::nullopt;
 }
 
 std::optional<Estimate> estimate(const Board& board, double seconds, const CountOptions& options) {
   if (!(seconds > 0 && seconds <= support::kLongestDuration))
     support::refuse("a sample takes a time above zero and up to ten years, not {} s", seconds);
   const auto tell = [&options](double share, std::size_t) {
-    if (options.on_progress) options.on_progress({.fraction = std::min(share, 1.0)});
+    if (options.on_progress) options.on_progress({.fraction = share});
   };
-  const EstimateReport report = estimate_count(
-      board, options, {.seconds = seconds, .stop = options.stop, .on_progress = tell});
-  if (report.outcome != Outcome::kDone) return std::nullopt;
-  return Estimate{.core_seconds = report.forecast.core_seconds,
-                  .wall_seconds = report.forecast.wall_seconds,
-                  .count = report.forecast.count,
-                  .memory = report.memory,
-                  .units_total = report.units,
-                  .solver = report.setting.solver,
-                  .threads = report.setting.threads};
+  return estimate_count(board, options,
+                        {.seconds = seconds, .stop = options.stop, .on_progress = tell});
 }
 
 }  // namespace nqueens

@@ -1,10 +1,11 @@
 // What a whole count would take and give, projected from a random sample of its units.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "nqueens/operations/report.hpp"
-#include "nqueens/operations/statistics.hpp"
+#include "nqueens/core/plan.hpp"
+#include "nqueens/estimate.hpp"
 
 namespace nqueens {
 
@@ -27,39 +28,24 @@ struct Draw {
 // the clock its length. Throws Stopped.
 std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options);
 
-struct Forecast {
-  Interval core_seconds, wall_seconds, count;
-  std::size_t draws = 0;
-  double longest_unit_wall = 0;  // with all the threads that it can use
-  // The rest is core time.
-  double saved_seconds = 0;  // by neighbouring units, for each other
-  double mean_unit = 0, longest_unit = 0;
-  double lost_in_a_stop = 0;  // on average, by all the threads
-};
+// The mean of the population that these independent values, none negative, come from.
+Interval mean_of(std::span<const double> draws);
+
+// The times and the count of a run on `threads`, each with a core as fast as those that sample.
+// Throws Stopped.
+Estimate forecast(const Plan& plan, int threads, const SamplingOptions& options);
+
+// `run` holds the solver, plan, ISA, threads and memory of the run to project. The sample takes as
+// many of those threads as there are cores, whatever `sampling` says. Empty after a stop.
+std::optional<Estimate> estimate_count(const Board& board, CountOptions run,
+                                       SamplingOptions sampling);
 
 // A count cut into shards, each of which one node should finish in one job.
 struct Sharding {
   Unit shards = 1;
-  double core_seconds = 0;  // of them all: small shards part more neighbours
+  double core_seconds = 0;  // of them all: small shards separate more neighbours
 };
 
-Sharding shard_for_jobs(const Forecast& forecast, Unit units, int threads, double job_seconds);
-
-// For a run on `threads`, each with a core as fast as those that sample. Throws Stopped.
-Forecast forecast(const Plan& plan, int threads, const SamplingOptions& options);
-
-struct EstimateReport {
-  Outcome outcome = Outcome::kIncomplete;
-  Forecast forecast;
-  Setting setting;           // of the run that is projected
-  std::uint64_t memory = 0;  // that it takes
-  int sampling_threads = 0;
-  Unit units = 0;
-  double seconds = 0;
-};
-
-// `run` holds the solver, plan, ISA, threads and memory of the run to project. The sample takes as
-// many of those threads as there are cores, whatever `sampling` says.
-EstimateReport estimate_count(const Board& board, CountOptions run, SamplingOptions sampling);
+Sharding shard_for_jobs(const Estimate& estimate, double job_seconds);
 
 }  // namespace nqueens

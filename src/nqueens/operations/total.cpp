@@ -1,9 +1,13 @@
+// Holds a sum against the published counts, their trend and its own records; and merges ledgers.
 #include "nqueens/operations/total.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 
 #include "nqueens/known.hpp"
+#include "nqueens/ledger/writer.hpp"
+#include "nqueens/operations/solvers.hpp"
 
 namespace nqueens {
 namespace {
@@ -23,8 +27,15 @@ Verdict verdict_on(const Board& board, Count sum, bool complete) {
   if (known.all) return sum == *known.all ? Verdict::kMatch : Verdict::kMismatch;
   const auto [least, most] = plausible_totals(board.size());
   if (sum < least || sum > most) return Verdict::kOffTrend;
+  // That sum is 8 times the number of unique solutions.
   return (sum + *known.half_turn + 2 * *known.quarter_turn) % 8 == 0 ? Verdict::kPassesWeakChecks
                                                                      : Verdict::kFailsModulo8;
+}
+
+std::string_view known_count_name(int size) {
+  if (size == 28) return "the count that two projects reported in 2026 (not seen in the OEIS)";
+  if (size == 29) return "the count that one project reported in 2026 (not seen in the OEIS)";
+  return "the known count";
 }
 
 // Empty for a verdict that is not against the sum.
@@ -49,6 +60,31 @@ std::string reason_against(Verdict verdict, const Board& board) {
   return "";
 }
 
+// `ledgers` has read every input, and gains the records of the output and the audit files.
+Total merge_records(ledger::Ledger& ledgers, const MergeOptions& options) try {
+  job_to_read(ledgers.problem(), ledgers.sources().front().name);  // the header must be true
+  if (!options.output) {
+    ledger::read_audit_files(ledgers, options.stop);
+    return judge_total(ledgers);
+  }
+
+  ledger::File output(*options.output);
+  const auto is_output = [&output](const ledger::Source& source) {
+    std::error_code unknown;
+    return source.name != "-" && std::filesystem::equivalent(source.name, output.path(), unknown);
+  };
+  if (std::ranges::none_of(ledgers.sources(), is_output)) output.read_into(ledgers, options.stop);
+  ledger::read_audit_files(ledgers, options.stop);
+  if (!ledgers.conflicts().empty()) return judge_total(ledgers);
+  output.complete_from(ledgers, options.on_warning, ledger::RunLine::start(ledger::kMerging));
+  if (output.was_disturbed())
+    support::refuse<support::FileFailure>("{} was removed or changed during the merge; merge again",
+                                          support::quote(output.path()));
+  return judge_total(ledgers);
+} catch (const Stopped&) {
+  return judge_total(ledgers.problem().board, ledgers.tally().sum, /*complete=*/false);
+}
+
 }  // namespace
 
 Band plausible_totals(int size) {
@@ -68,7 +104,7 @@ Count most_solutions(const Board& board) {
 }
 
 Total judge_total(const Board& board, Count sum, bool complete, const std::string& contradiction) {
-  Total total{board.size(), sum, complete, verdict_on(board, sum, complete)};
+  Total total{{}, sum, board.size(), complete, verdict_on(board, sum, complete)};
   const std::string reason = reason_against(total.verdict, board);
   if (!contradiction.empty()) {
     total.objection = fmt::format("there is no count for N = {}: {}", total.size, contradiction);
@@ -76,6 +112,8 @@ Total judge_total(const Board& board, Count sum, bool complete, const std::strin
   } else if (!reason.empty()) {
     total.objection = fmt::format("the {} for N = {} is {}, but {}",
                                   complete ? "total" : "sum so far", total.size, sum, reason);
+  } else if (complete) {
+    total.count = sum;
   }
   return total;
 }
@@ -111,7 +149,8 @@ Total judge_total(const ledger::Ledger& ledger, const std::vector<const ledger::
     if (plan->is_complete())
       sums += fmt::format("{} plan {} of {} gives {}", sums.empty() ? "" : ", and",
                           plan->problem().plan_version, plan->problem().solver, plan->tally().sum);
-  return judge_total(ledger.problem().board, total.sum, true, "the plans disagree:" + sums);
+  return judge_total(ledger.problem().board, total.partial_count, true,
+                     "the plans disagree:" + sums);
 }
 
 Total judge_total(const ledger::Ledger& ledger, const std::deque<ledger::Ledger>& plans) {
@@ -126,10 +165,33 @@ void credit_to(const ledger::RunLine& line, Setting& setting) {
   setting.threads = static_cast<int>(line.number("threads").value_or(0));
 }
 
-std::string_view known_count_name(int size) {
-  if (size == 28) return "the count that two projects reported in 2026 (not seen in the OEIS)";
-  if (size == 29) return "the count that one project reported in 2026 (not seen in the OEIS)";
-  return "the known count";
+std::string checks_passed(const Total& total) {
+  if (total.verdict == Verdict::kMatch)
+    return fmt::format("; it matches {}", known_count_name(total.size));
+  if (total.verdict == Verdict::kPassesWeakChecks)
+    return "; no count is known, and it passes the weak checks: near the trend, and right modulo 8";
+  return "";
+}
+
+Merged merge_paths(const std::vector<std::string>& paths, const MergeOptions& options,
+                   const ledger::Opener& open) {
+  if (paths.empty()) support::refuse("there is no ledger to merge");
+  std::deque<ledger::Ledger> plans = ledger::read_plans(paths, options.stop, open);
+  const auto whole = std::ranges::find_if(plans, &ledger::Ledger::is_complete);
+  ledger::Ledger& chosen =
+      options.plan == 0 && whole != plans.end() ? *whole : ledger::choose_plan(plans, options.plan);
+  Total total = merge_records(chosen, options);
+  if (total.outcome() == Outcome::kDone) total = judge_total(chosen, plans);
+  return {std::move(chosen), total};
+}
+
+std::optional<Count> merge(const std::vector<std::string>& ledgers,
+                           const MergeOptions& options) try {
+  const Total total = merge_paths(ledgers, options).total;
+  if (!total.objection.empty()) throw Mismatch(total.objection);
+  return total.count;
+} catch (const Stopped&) {
+  return std::nullopt;
 }
 
 }  // namespace nqueens

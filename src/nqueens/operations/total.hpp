@@ -1,22 +1,20 @@
-// Whether a sum is a count: what the published counts, arithmetic and a ledger say of it.
+// Adds up ledgers, and tells whether a sum is a count: what the published counts, arithmetic and
+// the records say of it.
 #pragma once
 
-#include "nqueens/ledger/ledger.hpp"
-#include "nqueens/operations/report.hpp"
+#include "nqueens/ledger/folder.hpp"
+#include "nqueens/ledgers.hpp"
 
 namespace nqueens {
 
-enum class Verdict {
-  kUnchecked,  // nothing is published for this board
-  kMatch,
-  kMismatch,
-  kTooLarge,  // above most_solutions()
-  // With no known total, it must lie in plausible_totals(), and all + half_turn + 2 * quarter_turn
-  // must be 8 * unique.
-  kPassesWeakChecks,
-  kOffTrend,
-  kFailsModulo8,
-};
+inline Setting setting_of(const Job& job) {
+  return {std::string(job.solver->name), std::string(job.isa.family), job.threads,
+          job.solver->plan_version};
+}
+
+// For a run that found all its work done: the instruction set and threads of the run that made the
+// last of it.
+void credit_to(const ledger::RunLine& line, Setting& setting);
 
 struct Band {
   Count least = 0, most = 0;
@@ -31,26 +29,6 @@ Band plausible_totals(int size);
 // No count of the board is larger.
 Count most_solutions(const Board& board);
 
-// Only a whole sum that nothing speaks against is the count.
-struct Total {
-  int size = 0;
-  Count sum = 0;
-  bool complete = false;
-  Verdict verdict = Verdict::kUnchecked;
-  std::string objection = {};         // why the sum is rejected, if it is
-  std::optional<Unit> conflict = {};  // the first unit whose records differ
-
-  Outcome outcome() const {
-    return !objection.empty() ? Outcome::kFailed : complete ? Outcome::kDone : Outcome::kIncomplete;
-  }
-
-  // The count, if the sum is whole. Throws Mismatch for an objection.
-  std::optional<Count> accepted() const {
-    if (!objection.empty()) throw Mismatch(objection);
-    return complete ? std::optional(sum) : std::nullopt;
-  }
-};
-
 // A `contradiction` is what else speaks against the sum.
 Total judge_total(const Board& board, Count sum, bool complete = true,
                   const std::string& contradiction = "");
@@ -63,11 +41,16 @@ std::optional<bool> plans_agree(const std::vector<const ledger::Ledger*>& plans)
 Total judge_total(const ledger::Ledger& ledger, const std::vector<const ledger::Ledger*>& plans);
 Total judge_total(const ledger::Ledger& ledger, const std::deque<ledger::Ledger>& plans);
 
-// For a run that found all its work done: the instruction set and threads of the run that made the
-// last of it. They are empty and 0 if its line does not say.
-void credit_to(const ledger::RunLine& line, Setting& setting);
+// What the checks found, as words to append to a sentence. Empty if there were none.
+std::string checks_passed(const Total& total);
 
-// "the known count", with its source if that is not the OEIS.
-std::string_view known_count_name(int size);
+struct Merged {
+  ledger::Ledger records;  // of one plan
+  Total total;             // in the light of all
+};
+
+// Reads files and folders, and merges the plan that the options choose. Throws Stopped.
+Merged merge_paths(const std::vector<std::string>& paths, const MergeOptions& options,
+                   const ledger::Opener& open = {});
 
 }  // namespace nqueens

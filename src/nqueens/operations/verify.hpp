@@ -1,8 +1,8 @@
 // The self-test that the program carries, for the very CPU and compiler that it has met.
 #pragma once
 
-#include "nqueens/operations/report.hpp"
 #include "nqueens/operations/solvers.hpp"
+#include "nqueens/operations/total.hpp"
 
 namespace nqueens {
 

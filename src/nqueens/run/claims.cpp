@@ -1,3 +1,4 @@
+// Decides which items a worker claims next, and how long it waits before it looks again.
 #include "nqueens/run/claims.hpp"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
+// Resolves the options of a count, and refuses those that this machine cannot serve.
 #include "nqueens/run/job.hpp"
 
-#include "nqueens/run/schedule.hpp"
+#include "nqueens/run/share.hpp"
 #include "support/error.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
@@ -8,6 +9,15 @@
 
 namespace nqueens {
 namespace {
+
+void require_device(std::string_view name) {
+  if (name == "auto" || name == "cpu") return;
+  if (name == "gpu" || name == "all" || name.starts_with("gpu:"))
+    support::refuse("the device {} needs a GPU, but GPU support is not built; choose auto or cpu",
+                    support::quote(name));
+  support::refuse("unknown device {}; choose auto, cpu, gpu, some GPUs as in gpu:0,2, or all",
+                  support::quote(name));
+}
 
 void require_memory(const Job& job, const Memory& memory, std::uint64_t limit) {
   const std::uint64_t need = memory.with_threads(job.threads);
@@ -25,6 +35,7 @@ void require_memory(const Job& job, const Memory& memory, std::uint64_t limit) {
 }  // namespace
 
 Job prepare_job(const Board& board, const Solver& solver, const CountOptions& options) {
+  require_device(options.device);
   const support::Isa wanted = support::choose_isa(options.isa);
   const support::Isa isa = solver.vectorised ? wanted : support::choose_isa("scalar");
   const int threads = support::resolve_threads(options.threads);

@@ -1,3 +1,4 @@
+// Fits a solver's plan to this machine: its device, instruction set, threads and memory.
 #pragma once
 
 #include <vector>
@@ -15,7 +16,8 @@ struct Job {
   std::unique_ptr<Plan> plan;
 };
 
-// Of the options it heeds `isa`, `threads` and `memory`, and refuses what the machine lacks.
+// Of the options it heeds `device`, `isa`, `threads` and `memory`, and refuses what the machine
+// lacks.
 Job prepare_job(const Board& board, const Solver& solver, const CountOptions& options);
 
 // What CountOptions::memory stands for.

@@ -1,5 +1,5 @@
-// The threads take parts of units from one queue, so they work on the same few units, in order. One
-// that finds the queue dry returns to the arena, and helps with the tasks of the last parts.
+// The threads take portions of units from one queue, so they work on the same few units, in order.
+// One that finds the queue dry returns to the arena, and helps with the tasks of the last portions.
 #include "nqueens/run/runner.hpp"
 
 #include <tbb/task_arena.h>
@@ -14,34 +14,34 @@
 namespace nqueens {
 namespace {
 
-// A unit whose parts are being counted.
+// A unit whose portions are being counted.
 struct OpenUnit {
   Unit unit;
-  int parts;
+  int portions;
   int dealt = 0;  // by the queue
   int done = 0;   // and `work` with it, under the sink's lock
   Work work = {};
 };
 
-struct Part {
+struct Portion {
   std::shared_ptr<OpenUnit> of;
   int index;
 };
 
-class PartQueue {
+class PortionQueue {
  public:
-  PartQueue(const Plan& plan, Method method, const UnitSource& source)
+  PortionQueue(const Plan& plan, Method method, const UnitSource& source)
       : plan_(plan), method_(method), source_(source) {}
 
-  std::optional<Part> take() {
+  std::optional<Portion> take() {
     const std::scoped_lock lock(mutex_);
-    if (!open_ || open_->dealt == open_->parts) {
+    if (!open_ || open_->dealt == open_->portions) {
       const std::optional<Unit> unit = source_();
       if (!unit) return std::nullopt;
-      const int parts = method_ == Method::kCount ? plan_.parts(*unit) : 1;
-      open_ = std::make_shared<OpenUnit>(OpenUnit{*unit, parts});
+      const int portions = method_ == Method::kCount ? plan_.portions(*unit) : 1;
+      open_ = std::make_shared<OpenUnit>(OpenUnit{*unit, portions});
     }
-    return Part{open_, open_->dealt++};
+    return Portion{open_, open_->dealt++};
   }
 
  private:
@@ -52,12 +52,12 @@ class PartQueue {
   std::shared_ptr<OpenUnit> open_;
 };
 
-// Isolated, so that a thread which waits inside its part never starts on another.
-Work work_on(const Plan& plan, Method method, const Part& part, const Pulse& pulse,
+// Isolated, so that a thread which waits inside its portion never starts on another.
+Work work_on(const Plan& plan, Method method, const Portion& portion, const OnAdvance& advance,
              const std::stop_token& stop) {
   return tbb::this_task_arena::isolate([&] {
-    return method == Method::kCount ? plan.count_part(part.of->unit, part.index, stop)
-                                    : plan.recount_aloud(part.of->unit, pulse, stop);
+    return method == Method::kCount ? plan.count_portion(portion.of->unit, portion.index, stop)
+                                    : plan.recount_with_progress(portion.of->unit, advance, stop);
   });
 }
 
@@ -77,7 +77,7 @@ void run_on_each_thread(int threads, const std::function<void(const std::stop_to
   std::exception_ptr failure;
 
   // No exception leaves these tasks. It would cancel any oneTBB loop inside another unit, which
-  // would then give a part of its subtotal as the whole.
+  // would then give some of its subtotal as the whole.
   const auto guarded = [&](std::size_t /*thread*/) {
     try {
       task(halt.get_token());
@@ -94,7 +94,7 @@ void run_on_each_thread(int threads, const std::function<void(const std::stop_to
 
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
                const std::stop_token& stop, const AdvanceSink& on_advance, Method method) {
-  PartQueue queue(plan, method, source);
+  PortionQueue queue(plan, method, source);
   std::mutex mutex;
   bool is_sound = true;  // until a sink throws
   const auto tell = [&is_sound](const auto& listener, const auto& news) {
@@ -103,17 +103,17 @@ void run_units(const Plan& plan, int threads, const UnitSource& source, const Re
     is_sound = true;
   };
   const auto work = [&](const std::stop_token& token) {
-    for (std::optional<Part> part; !token.stop_requested() && (part = queue.take());) {
-      OpenUnit& open = *part->of;
-      const auto pulse = [&](double share) {
+    for (std::optional<Portion> portion; !token.stop_requested() && (portion = queue.take());) {
+      OpenUnit& open = *portion->of;
+      const auto advance = [&](double share) {
         const std::scoped_lock lock(mutex);
         tell(on_advance, Advance{open.unit, share});
       };
-      const Work done = work_on(plan, method, *part, std::ref(pulse), token);
+      const Work done = work_on(plan, method, *portion, std::ref(advance), token);
       const std::scoped_lock lock(mutex);
       open.work += done;
-      if (++open.done < open.parts)
-        tell(on_advance, Advance{open.unit, 1.0 / open.parts});
+      if (++open.done < open.portions)
+        tell(on_advance, Advance{open.unit, 1.0 / open.portions});
       else
         tell(sink, Record{open.work.count, open.unit, open.work.seconds});
     }

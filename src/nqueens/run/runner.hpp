@@ -1,12 +1,16 @@
-// Runs a plan's units on oneTBB. Every solver, and every rank of a cluster, goes through here.
+// Runs a plan's units on oneTBB, adds up their subtotals, and tells how far they have come. Every
+// solver, and every rank of a cluster, goes through here.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>
 #include <stop_token>
+#include <unordered_map>
 
 #include "nqueens/core/plan.hpp"
+#include "support/error.hpp"
 
 namespace nqueens {
 
@@ -48,5 +52,70 @@ enum class Method { kCount, kRecount };
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
                const std::stop_token& stop, const AdvanceSink& on_advance = {},
                Method method = Method::kCount);
+
+// The sum over finished units, each of which must be added once.
+struct Tally {
+  Count sum = 0;
+  Unit units_done = 0;
+  double core_seconds = 0;
+
+  void add(const Record& record) {
+    if (__builtin_add_overflow(sum, record.subtotal, &sum))
+      support::refuse("the subtotals add up to more than 128 bits, so they are not true");
+    ++units_done;
+    core_seconds += record.seconds;
+  }
+};
+
+using UnitCost = std::function<double(Unit)>;
+
+// The plan's costs, until a stop. Those of millions of units take seconds, and then matter no more.
+inline UnitCost costs_until(const Plan& plan, const std::stop_token& stop) {
+  return [&plan, stop](Unit unit) { return stop.stop_requested() ? 1 : plan.cost(unit); };
+}
+
+// How far some units have come, by their expected cost.
+class ProgressMeter {
+ public:
+  ProgressMeter(UnitCost cost, std::span<const Unit> units) : cost_(std::move(cost)) {
+    progress_.units_total = units.size();
+    for (const Unit unit : units) total_cost_ += cost_(unit);
+  }
+
+  // From now on, it hears of each change.
+  void report_to(std::function<void(const Progress&)> listener) { listener_ = std::move(listener); }
+
+  void finish(Unit unit) {
+    const auto open = open_shares_.extract(unit);
+    ++progress_.units_done;
+    gain(unit, 1 - (open ? open.mapped() : 0));
+  }
+
+  // A unit that outlasts its expected work stands still just short of its end.
+  AdvanceSink advance_sink() {
+    return [this](const Advance& advance) {
+      double& done = open_shares_[advance.unit];
+      const double more = std::min(advance.share, 0.99 - done);
+      done += more;
+      gain(advance.unit, more);
+    };
+  }
+
+  const Progress& progress() const { return progress_; }
+  bool is_done() const { return progress_.units_done == progress_.units_total; }
+
+ private:
+  void gain(Unit unit, double share) {
+    done_cost_ += std::max(share, 0.0) * cost_(unit);
+    progress_.fraction = is_done() ? 1 : std::min(done_cost_ / total_cost_, 1.0);
+    if (listener_) listener_(progress_);
+  }
+
+  UnitCost cost_;
+  std::function<void(const Progress&)> listener_;
+  double done_cost_ = 0, total_cost_ = 0;
+  std::unordered_map<Unit, double> open_shares_;
+  Progress progress_;
+};
 
 }  // namespace nqueens

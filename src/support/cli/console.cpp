@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "support/cli/interrupt.hpp"
+#include "support/json.hpp"
 #include "support/lines.hpp"
 #include "support/text.hpp"
 #include "support/threads.hpp"
@@ -179,3 +180,5 @@ void ProgressBar::draw_until(const std::stop_token& stop) {
 }
 
 }  // namespace nqueens::support::cli
+
+void nqueens::support::Json::print() const { cli::write(text() + '\n'); }

@@ -13,8 +13,8 @@
 
 #include "support/cli/console.hpp"
 #include "support/cli/interrupt.hpp"
-#include "support/cli/json.hpp"
 #include "support/error.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace CLI {
@@ -22,6 +22,8 @@ class App;
 }
 
 namespace nqueens::support::cli {
+
+using support::Json;
 
 // A program, or one of its commands. The manual page and the shells' completions are made from it.
 struct Manual {

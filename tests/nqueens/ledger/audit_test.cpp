@@ -6,7 +6,7 @@
 #include <set>
 
 #include "ledger_fixture.hpp"
-#include "nqueens/ledgers.hpp"
+#include "nqueens/operations/solvers.hpp"
 
 namespace nqueens::ledger {
 namespace {
@@ -218,9 +218,9 @@ TEST_F(Audit, AFailureDuringACountCostsItItsResult) {
   const auto meddle = [this](const Progress& now) {
     if (now.units_done == 30) run("nqueens audit q --unit 0");
   };
-  const CountReport report = count_here(Board(12), "q", {.options = {.on_progress = meddle}});
-  EXPECT_EQ(report.total.sum, 14200U);
-  EXPECT_EQ(report.outcome, nqueens::Outcome::kFailed);
+  const CountResult report = count_here(Board(12), "q", {.options = {.on_progress = meddle}});
+  EXPECT_EQ(report.partial_count, 14200U);
+  EXPECT_EQ(report.outcome(), nqueens::Outcome::kFailed);
   EXPECT_EQ(records_in("q"), 55U);
 }
 
@@ -251,6 +251,12 @@ TEST_F(Audit, ThatIsFinishedNamesWhatDidTheWork) {
     EXPECT_EQ(nlohmann::json::parse(again.out)["threads"], 2);
     EXPECT_THAT(again.err, HasSubstr("none is checked again"));
   }
+}
+
+TEST_F(Audit, ThePlainSearchNamesNoVectors) {
+  run("nqueens count 12 --ledger q");
+  EXPECT_THAT(run("nqueens audit q --ledger a --json").out, HasSubstr(R"("isa":"scalar")"));
+  EXPECT_EQ(open("a").last_run().value("isa"), "scalar");
 }
 
 TEST_F(Audit, AnEmptyUnitHasNoPartsToCheck) {

@@ -1,6 +1,7 @@
 // Whatever befalls a campaign, its total is exact or absent.
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <random>
 
@@ -65,7 +66,44 @@ TEST_F(Campaign, ServesTheLibrary) {
   EXPECT_EQ(count(Board(10), {.plan = 2, .campaign = path}).count, 724U);
   EXPECT_EQ(merge({path}), 724U);
   EXPECT_EQ(status({path}).value().plans_agree, true);
+  EXPECT_THAT(report(status({path}).value()), HasSubstr("The plans agree"));
   EXPECT_THROW(count(Board(9), {.campaign = path}), BadFile);
+  EXPECT_EQ(count(Board(10), {.campaign = path, .device = "cpu"}).count, 724U);
+  EXPECT_THROW(count(Board(10), {.campaign = path, .device = "gpu"}), std::invalid_argument);
+}
+
+std::stop_source stop_in_costs;
+std::atomic<int> costs_asked = 0;
+
+// The first question for a cost brings a stop.
+class PlanOfSlowCosts : public Plan {
+  Unit units() const override { return 100'000; }
+  double cost(Unit) const override {
+    stop_in_costs.request_stop();
+    return ++costs_asked;
+  }
+  Count count(Unit, const std::stop_token&) const override { return 0; }
+  Count recount(Unit, const std::stop_token&) const override { return 0; }
+  Sample sample(Unit, std::uint64_t, double, const std::stop_token&) const override { return {}; }
+};
+
+// Those of `vector` on a large board take seconds.
+TEST_F(Campaign, AStopDoesNotWaitForTheCostOfEveryUnitHereOrElsewhere) {
+  const auto make = [](const Board&, const support::Isa&) -> std::unique_ptr<Plan> {
+    return std::make_unique<PlanOfSlowCosts>();
+  };
+  const std::array table = {Solver{"slow", 1, 64, true, false, make}};
+  for (CountOptions options :
+       {CountOptions{}, {.ledger = folder.path("a")}, {.campaign = folder.path("q")}}) {
+    stop_in_costs = {};
+    costs_asked = 0;
+    options.solver = "slow";
+    options.threads = 1;
+    options.stop = stop_in_costs.get_token();
+    Executor this_process;
+    EXPECT_FALSE(count_board(Board(8), {.options = options, .solvers = table}, this_process).count);
+    EXPECT_LT(costs_asked, 2000);
+  }
 }
 
 TEST_F(Campaign, RefusesWhatDoesNotBelong) {
@@ -254,6 +292,26 @@ TEST_F(Campaign, AuditsShareOneSample) {
   for (int twice = 0; twice < 2; ++twice)
     EXPECT_EQ(json_of("nqueens audit q --method parts --sample 6")["passed"], true);
   expect("cat q/audit-*.ledger | grep -c ' part='", 0, "6\n");
+}
+
+TEST_F(Campaign, TheFirstAuditOfASampleDrawsAFreshSeedAndTheOthersJoinIt) {
+  run("nqueens count 12 --campaign q; cp -r q copy");
+  const auto seed = [this](const std::string& arguments) {
+    return json_of("nqueens audit --method replay " + arguments).at("seed");
+  };
+  expect(
+      "for i in {1..6}; do nqueens audit q --method replay --sample 7 --json & done | grep -o "
+      "'\"seed\":.*' | uniq -c | awk '{ print $1 }'",
+      0, "6\n");
+  const json first = seed("q --sample 7");
+  EXPECT_NE(seed("copy --sample 7"), first);
+  EXPECT_NE(seed("q --sample 8"), first);
+  EXPECT_EQ(seed("q --sample 7 --seed 5"), 5);
+  expect("rm q/*.seed", 0, "");
+  EXPECT_EQ(seed("q --sample 7"), first);
+
+  expect("rm copy/audit-*; truncate -s 0 copy/*.seed", 0, "");
+  EXPECT_EQ(seed("copy --sample 7"), seed("copy --sample 7"));
 }
 
 TEST_F(Campaign, ARecountSettlesWhatAnAuditDisputes) {

@@ -30,7 +30,7 @@ class Disturbance : public LedgerTest {
     };
     const auto keep = [this](const std::string& text) { warnings.push_back(text); };
     return count_here(Board(12), "d/q", {.options = {.on_progress = meddle, .on_warning = keep}})
-        .total.sum;
+        .partial_count;
   }
 
   std::vector<std::string> warnings;

@@ -177,10 +177,10 @@ TEST_F(LedgerTest, EachPlanVersionResumesItsOwnLedgers) {
   forge("old", eight_queens(), {8});
   forge("new", {Board(8), "bitmask", 2, 78}, {});
   for (const auto& [name, units] : {std::pair("old", 4U), {"new", 78U}, {"fresh", 4U}}) {
-    const CountReport report =
+    const CountResult report =
         count_here(Board(8), name, {.options = {.solver = "bitmask"}, .solvers = both});
-    EXPECT_EQ(report.total.verdict, Verdict::kMatch) << name;
-    EXPECT_EQ(report.ledger->units, units) << name;
+    EXPECT_EQ(report.verdict, Verdict::kMatch) << name;
+    EXPECT_EQ(report.ledger->units_total, units) << name;
   }
   EXPECT_THROW(count_here(Board(8), "new", {}), support::BadFile);
 }

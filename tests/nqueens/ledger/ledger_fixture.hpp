@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "harness/process.hpp"
+#include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/count.hpp"
 
 namespace nqueens::ledger {
@@ -37,7 +38,7 @@ class LedgerTest : public testing::Test {
     harness::expect_refused(here(command), cause);
   }
 
-  CountReport count_here(const Board& board, const std::string& name, CountRequest request) const {
+  CountResult count_here(const Board& board, const std::string& name, CountRequest request) const {
     request.options.ledger = folder.path(name);
     Executor this_process;
     return count_board(board, request, this_process);

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger_fixture.hpp"
-#include "nqueens/operations/evidence.hpp"
+#include "nqueens/operations/status.hpp"
 
 namespace nqueens::ledger {
 namespace {
@@ -210,7 +210,30 @@ TEST(Evidence, GrowsWithTheRecordsHoweverManyRunsShareAUnit) {
     ledger.adopt(eight_queens(), "q");
     ledger.add({.subtotal = 8, .seconds = 1}, 1 + id % kRuns);
   }
-  EXPECT_EQ(evidence_in(ledger).confirmed.core_seconds, kRuns - 1);
+  EXPECT_EQ(evidence_in(ledger).confirmed_by.at("count").core_seconds, kRuns - 1);
+}
+
+// Naming the shards that each of these cuts lacks would take two million lines.
+TEST_F(Status, GrowsWithTheLedgersHoweverManyWaysTheyCutTheCount) {
+  const Problem problem = problem_of(job_for(Board(15), {.solver = "bitmask"}));
+  const auto share_for = [](std::uint32_t shards) {
+    const UnitRange range{shards % 50, shards};
+    return Share{{shards / 2, shards}, shards % 3 == 0 ? std::optional(range) : std::nullopt};
+  };
+  std::vector<std::string> files;
+  for (std::uint32_t shards = 1; shards <= 2000; ++shards) {
+    const auto [shard, range] = share_for(shards);
+    RunLine line = RunLine("run").add("shard", share_text({shard}));
+    if (range) line.add("units", share_text({.range = range}));
+    files.push_back(folder.write(std::to_string(shards),
+                                 header(problem) + Checksums(problem).sign(line.text())));
+  }
+  const nqueens::Status found = status_of(files);
+  for (std::uint32_t shards = 1; shards <= 2000; shards += 1 + shards / 16)
+    EXPECT_EQ(found.ledgers.at(shards - 1).share_units,
+              units_of(share_for(shards), problem.units).size())
+        << shards;
+  EXPECT_THAT(found.missing_shards.at("count"), testing::SizeIs(testing::Lt(50U)));
 }
 
 TEST_F(Status, ARepeatedLineDoesNotAdvanceAnAudit) {

@@ -63,7 +63,8 @@ TEST_F(Survival, ACutAtEveryByteResumes) {
   const std::string whole = content("q");
   for (std::size_t size = 0; size <= whole.size(); ++size) {
     folder.write("cut", whole.substr(0, size));
-    EXPECT_EQ(count_here(Board(8), "cut", {{.solver = "bitmask"}}).outcome, nqueens::Outcome::kDone)
+    EXPECT_EQ(count_here(Board(8), "cut", {{.solver = "bitmask"}}).outcome(),
+              nqueens::Outcome::kDone)
         << size;
     const Ledger ledger = open("cut");
     EXPECT_EQ(ledger.tally().sum, 92U) << size;

@@ -55,14 +55,14 @@ TEST(Statistics, IntervalsCoverASkewedMeanNineteenTimesInTwenty) {
 }
 
 TEST(Forecast, IsUnbiasedEvenIfTheCostsAreOff) {
-  const Forecast result = forecast(UnevenPlan(100), 8, {.seconds = kAmpleSeconds, .threads = 2});
+  const Estimate result = forecast(UnevenPlan(100), 8, {.seconds = kAmpleSeconds, .threads = 2});
   EXPECT_NEAR(result.core_seconds.value / 338350, 1, 0.01);
   EXPECT_NEAR(result.count.value / 4950, 1, 0.01);
   EXPECT_DOUBLE_EQ(result.wall_seconds.value * 8, result.core_seconds.value);
 }
 
 TEST(Forecast, SizesTheUnitsAndAStop) {
-  const Forecast result = forecast(UnevenPlan(100), 8, {.seconds = kAmpleSeconds});
+  const Estimate result = forecast(UnevenPlan(100), 8, {.seconds = kAmpleSeconds});
   const double pace = result.core_seconds.value / 5050;
   EXPECT_DOUBLE_EQ(result.mean_unit, result.core_seconds.value / 100);
   EXPECT_NEAR(result.longest_unit / 10'000, 1, 0.2);
@@ -71,14 +71,20 @@ TEST(Forecast, SizesTheUnitsAndAStop) {
 }
 
 TEST(Sharding, FitsEachShardInAJobAndPaysForPartedNeighbours) {
-  Forecast forecast{.core_seconds = {8000}, .wall_seconds = {}, .count = {}};
-  EXPECT_EQ(shard_for_jobs(forecast, 1000, 10, 1000).shards, 1U);
-  EXPECT_EQ(shard_for_jobs(forecast, 1000, 10, 100).shards, 10U);
-  EXPECT_EQ(shard_for_jobs(forecast, 1000, 1, 0.001).shards, 1000U);
-  EXPECT_EQ(shard_for_jobs({}, 0, 1, 1).shards, 1U);
-  forecast.saved_seconds = 8000;
-  EXPECT_EQ(shard_for_jobs(forecast, 1000, 10, 100).shards, 20U);
-  EXPECT_EQ(shard_for_jobs(forecast, 1'000'000, 10, 100).shards, 11U);
+  Estimate estimate;
+  estimate.core_seconds = {8000};
+  const auto shards = [&estimate](Unit units, int threads, double job_seconds) {
+    estimate.units_total = units;
+    estimate.threads = threads;
+    return shard_for_jobs(estimate, job_seconds).shards;
+  };
+  EXPECT_EQ(shards(1000, 10, 1000), 1U);
+  EXPECT_EQ(shards(1000, 10, 100), 10U);
+  EXPECT_EQ(shards(1000, 1, 0.001), 1000U);
+  EXPECT_EQ(shards(0, 1, 1), 1U);
+  estimate.saved_seconds = 8000;
+  EXPECT_EQ(shards(1000, 10, 100), 20U);
+  EXPECT_EQ(shards(1'000'000, 10, 100), 11U);
 }
 
 TEST(Forecast, DrawsInProportionToCost) {

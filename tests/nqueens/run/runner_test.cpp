@@ -10,9 +10,6 @@
 #include <thread>
 
 #include "nqueens/operations/solvers.hpp"
-#include "nqueens/run/progress_meter.hpp"
-#include "nqueens/run/schedule.hpp"
-#include "nqueens/run/tally.hpp"
 
 namespace nqueens {
 namespace {
@@ -62,17 +59,17 @@ TEST(Runner, CountsEachUnitOnceOnAnyThreads) {
   }
 }
 
-// A unit has one part more than its number. Each takes a second, and counts its own bit.
+// A unit has one portion more than its number. Each takes a second, and counts its own bit.
 class PartedPlan : public FakePlan {
  public:
   PartedPlan(Unit units, std::function<void(Unit, int)> on_part)
       : FakePlan(units, {}), on_part_(std::move(on_part)) {}
 
-  int parts(Unit unit) const override { return static_cast<int>(unit) + 1; }
+  int portions(Unit unit) const override { return static_cast<int>(unit) + 1; }
 
-  Work count_part(Unit unit, int part, const std::stop_token&) const override {
-    on_part_(unit, part);
-    return {Count{1} << part, 1};
+  Work count_portion(Unit unit, int portion, const std::stop_token&) const override {
+    on_part_(unit, portion);
+    return {Count{1} << portion, 1};
   }
 
  private:
@@ -94,7 +91,7 @@ TEST(Runner, ProgressCountsThePartsOfAnUnfinishedUnit) {
   const PartedPlan plan(4, [](Unit, int) {});
   const std::vector<Unit> units = {3};
   std::vector<double> fractions;
-  ProgressMeter meter(plan, units);
+  ProgressMeter meter(costs_until(plan, {}), units);
   meter.report_to([&](const Progress& now) { fractions.push_back(now.fraction); });
   run_units(
       plan, 2, each_of(units), [&](const Record& one) { meter.finish(one.unit); }, {},
@@ -114,8 +111,8 @@ TEST(Runner, ThreadsShareOneUnit) {
 // Parts are dealt in order, so those of the units before it have all begun, and they end.
 TEST(Runner, AUnitWithAStoppedPartHasNoRecord) {
   for (const int stopped_part : {0, 2, 5}) {
-    const PartedPlan plan(9, [stopped_part](Unit unit, int part) {
-      if (unit == 5 && part == stopped_part) throw Stopped();
+    const PartedPlan plan(9, [stopped_part](Unit unit, int portion) {
+      if (unit == 5 && portion == stopped_part) throw Stopped();
     });
     for (const int threads : {1, 4}) {
       std::vector<Unit> recorded;
@@ -186,7 +183,7 @@ TEST(Schedule, ATenthOfTheRunTellsTheRestEvenIfTheCostsAreOff) {
   const std::vector<Unit> order = schedule(plan, all_units(plan), 2);
   double total = 0, spent = 0;
   for (const Unit unit : order) total += true_seconds(unit);
-  ProgressMeter meter(plan, order);
+  ProgressMeter meter(costs_until(plan, {}), order);
   for (const Unit unit : order) {
     spent += true_seconds(unit);
     meter.finish(unit);

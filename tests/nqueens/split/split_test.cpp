@@ -171,11 +171,11 @@ TEST(SplitPlan, ARecountTellsHowFarItIs) {
   const auto plan = make_split_plan(Board(22), support::choose_isa("auto"));
   std::mutex mutex;
   double told = 0;
-  const auto pulse = [&](double share) {
+  const auto advance = [&](double share) {
     const std::scoped_lock lock(mutex);
     told += share;
   };
-  EXPECT_TRUE(plan->recount_aloud(5000, pulse, {}).count == plan->count(5000, {}));
+  EXPECT_TRUE(plan->recount_with_progress(5000, advance, {}).count == plan->count(5000, {}));
   EXPECT_NEAR(told, 1, 0.25);
 }
 

@@ -1,5 +1,4 @@
-#include "nqueens/app/mpi/worker.hpp"
-
+// Every rank but 0: it asks for units, counts them, and sends back their records.
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
@@ -8,8 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "nqueens/app/mpi/order.hpp"
-#include "nqueens/run/runner.hpp"
+#include "nqueens/app/mpi/world.hpp"
 #include "support/cli/interrupt.hpp"
 
 namespace nqueens::mpi {

@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-#include "nqueens/count.hpp"
+#include "nqueens/run/job.hpp"
 #include "support/machine.hpp"
 
 namespace nqueens::mpi {
@@ -79,5 +79,15 @@ class World {
   std::vector<support::CpuAllowance> neighbours_;  // of each rank on this machine
   int rank_here_ = 0;                              // among those
 };
+
+// An order is a job, as rank 0 tells it to the others. `asked` holds the user's threads, memory and
+// ISA, since each rank resolves those for itself.
+std::string write_order(const Job& job, const CountOptions& asked);
+
+// Refuses an order that this rank cannot follow exactly.
+Job read_order(std::string_view order, const World& world);
+
+// The life of every rank but 0: it counts the units that it is given, until it is dismissed.
+void serve_orders(const World& world);
 
 }  // namespace nqueens::mpi

@@ -33,31 +33,33 @@ class SplitPlan final : public Plan {
     return walks_.steps(unit) * step_costs_[walks_.k(unit)][walks_.key(unit)];
   }
 
-  int parts(Unit unit) const override {
+  int portions(Unit unit) const override {
     return Layout(shared_, walks_.k(unit), walks_.key(unit)).stripes;
   }
 
-  Work count_part(Unit unit, int part, const std::stop_token& stop) const override {
+  Work count_portion(Unit unit, int portion, const std::stop_token& stop) const override {
     const bool as_tasks = cost(unit) >= shared_.tuning.task_seconds;
-    return split::count_part(shared_, walks_.at(unit), part, as_tasks, workspaces_, stop);
+    return split::count_part(shared_, walks_.at(unit), portion, as_tasks, workspaces_, stop);
   }
 
   Count count(Unit unit, const std::stop_token& stop) const override {
     Work total;
-    for (int part = 0, all = parts(unit); part < all; ++part) total += count_part(unit, part, stop);
+    for (int portion = 0, all = portions(unit); portion < all; ++portion)
+      total += count_portion(unit, portion, stop);
     return total.count;
   }
 
   Count recount(Unit unit, const std::stop_token& stop) const override {
-    return recount_aloud(unit, {}, stop).count;
+    return recount_with_progress(unit, {}, stop).count;
   }
 
   double recount_cost(Unit unit) const override {
     return recount_nodes(shared_.board, walks_.at(unit));
   }
 
-  Work recount_aloud(Unit unit, const Pulse& pulse, const std::stop_token& stop) const override {
-    return split::recount(shared_.board, walks_.at(unit), pulse, stop);
+  Work recount_with_progress(Unit unit, const OnAdvance& advance,
+                             const std::stop_token& stop) const override {
+    return split::recount(shared_.board, walks_.at(unit), advance, stop);
   }
 
   SpotCheck spot_check(Unit unit, std::uint64_t seed, const std::stop_token& stop) const override {

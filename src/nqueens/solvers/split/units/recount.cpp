@@ -63,10 +63,10 @@ class Recount {
 
 }  // namespace
 
-Work recount(const Board& board, const Walk& walk, const Pulse& pulse,
+Work recount(const Board& board, const Walk& walk, const OnAdvance& advance,
              const std::stop_token& stop) {
   const Recount recount(board, walk);
-  const double share_of_beat = pulse ? Odometer::kNodesPerBeat / recount_nodes(board, walk) : 0;
+  const double share_of_beat = advance ? Odometer::kNodesPerBeat / recount_nodes(board, walk) : 0;
   std::mutex mutex;
   Work total;
   support::run_tasks(walk.steps.size(), [&](std::size_t step) {
@@ -74,7 +74,7 @@ Work recount(const Board& board, const Walk& walk, const Pulse& pulse,
     poll(stop);
     Odometer odometer([&] {
       poll(stop);
-      if (pulse) pulse(share_of_beat);
+      if (advance) advance(share_of_beat);
     });
     const Count sum = recount.row_set(walk.steps[step], odometer);
     const std::scoped_lock lock(mutex);

@@ -7,7 +7,8 @@
 namespace nqueens::split {
 
 // It spreads over the oneTBB arena.
-Work recount(const Board& board, const Walk& walk, const Pulse& pulse, const std::stop_token& stop);
+Work recount(const Board& board, const Walk& walk, const OnAdvance& advance,
+             const std::stop_token& stop);
 
 // The nodes that recount() will meet, to within about a tenth.
 double recount_nodes(const Board& board, const Walk& walk);

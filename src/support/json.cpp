@@ -1,10 +1,8 @@
-#include "support/cli/json.hpp"
+#include "support/json.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "support/cli/console.hpp"
-
-namespace nqueens::support::cli {
+namespace nqueens::support {
 
 using Value = nlohmann::ordered_json;
 
@@ -63,6 +61,4 @@ std::string Json::text() const {
   return value_->dump(-1, ' ', false, Value::error_handler_t::replace);
 }
 
-void Json::print() const { write(text() + '\n'); }
-
-}  // namespace nqueens::support::cli
+}  // namespace nqueens::support

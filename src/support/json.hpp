@@ -9,7 +9,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-namespace nqueens::support::cli {
+namespace nqueens::support {
 
 // A JSON value to print. Objects keep their keys in order. It keeps the JSON library, which is
 // slow to compile, out of the commands. Counts that can pass 2^53 go in as strings.
@@ -43,11 +43,11 @@ class Json {
   std::string text() const;
   std::string plain_text() const;  // a string without its quotes, and nothing for null
 
-  // Prints it as one line of standard output.
+  // Prints it as one line of standard output. For the programs alone: cli/console.cpp defines it.
   void print() const;
 
  private:
   std::unique_ptr<nlohmann::ordered_json> value_;
 };
 
-}  // namespace nqueens::support::cli
+}  // namespace nqueens::support
