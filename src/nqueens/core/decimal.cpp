@@ -1,3 +1,4 @@
+// Writes and reads counts of 128 bits in decimal.
 #include "nqueens/core/decimal.hpp"
 
 #include <fmt/format.h>

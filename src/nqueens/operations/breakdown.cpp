@@ -1,3 +1,4 @@
+// Counts the solutions by the column of the first queen, and the nodes of the search by depth.
 #include "nqueens/operations/breakdown.hpp"
 
 #include <array>
@@ -23,26 +24,6 @@ CountResult start_result(const Solver& solver, const CountOptions& options) {
   return result;
 }
 
-// Tallies the nodes of one subtree by depth.
-struct ProfileWalk {
-  static constexpr int kRowsPerPoll = 10;
-
-  const Board& board;
-  const std::stop_token& stop;
-  std::array<std::uint64_t, Board::kMaxSize + 1> nodes{};
-
-  void descend(int row, NextRow next, std::uint64_t open) {
-    if (board.size() - row >= kRowsPerPoll) poll(stop);
-    const std::uint64_t allowed = board.allowed(row + 1);
-    std::uint64_t children = 0;
-    for (; open; open &= open - 1, ++children) {
-      const NextRow below = next.after(open & -open);
-      if (const std::uint64_t safe = allowed & below.safe()) descend(row + 1, below, safe);
-    }
-    nodes[row + 1] += children;
-  }
-};
-
 void profile_bitmask(const Board& board, const CountOptions& options, std::vector<Count>& profile) {
   constexpr Unit kEnoughTasks = 4096;
   Prefixes tasks = Prefixes::root();
@@ -57,12 +38,15 @@ void profile_bitmask(const Board& board, const CountOptions& options, std::vecto
   std::uint64_t done = 0;
   support::run_tasks(tasks.size(), [&](Unit task) {
     poll(options.stop);
-    ProfileWalk walk{board, options.stop};
-    const NextRow next = row_after(tasks[task]);
-    walk.descend(row, next, board.allowed(row) & next.safe());
+    std::array<std::uint64_t, Board::kMaxSize + 1> nodes{};
+    for (RowSearch search(board, tasks[task], board.size()); !search.is_done();)
+      search.advance(options.stop, [&](std::ptrdiff_t filled, std::uint64_t /*queen*/) {
+        ++nodes[filled + 1];
+        return true;
+      });
     const std::scoped_lock lock(mutex);
     for (int depth = row + 1; depth <= board.size(); ++depth)
-      profile[depth] += Count{walk.nodes[depth]} * tasks.weight(task);
+      profile[depth] += Count{nodes[depth]} * tasks.weight(task);
     const double fraction = static_cast<double>(++done) / tasks.size();
     if (options.on_progress) options.on_progress({fraction, done, tasks.size()});
   });

@@ -161,43 +161,7 @@ constexpr int kRowsPerBatch = 11;
 // The solutions that share their top rows.
 struct alignas(64) Batch {
   QueenColumns columns{};
-  NextRow next;
   std::vector<std::uint8_t> solutions;  // end to end
-};
-
-// Steps through the ways to fill the top rows.
-class TopRows {
- public:
-  TopRows(const Board& board, int rows) : board_(board), rows_(rows) {
-    untried_[0] = board.allowed(0);
-  }
-
-  bool next(Batch& batch, const std::stop_token& stop) {
-    while (row_ >= 0) {
-      poll(stop);
-      if (!untried_[row_]) {
-        --row_;
-        continue;
-      }
-      columns_[row_] = pop_lowest(untried_[row_]);
-      const NextRow below = next_[row_].after(bit(columns_[row_]));
-      if (row_ + 1 == rows_) {
-        batch.columns = columns_;
-        batch.next = below;
-        return true;
-      }
-      next_[++row_] = below;
-      untried_[row_] = board_.allowed(row_) & below.safe();
-    }
-    return false;
-  }
-
- private:
-  const Board& board_;
-  int rows_, row_ = 0;
-  QueenColumns columns_{};
-  std::array<NextRow, Board::kMaxSize> next_{};
-  std::array<std::uint64_t, Board::kMaxSize> untried_{};
 };
 
 // Completes a batch row by row. Backtracking would spend most of its time on mispredicted
@@ -209,7 +173,9 @@ class Completer {
     const Board& board = listing.board();
     const int last_row = board.size() - 1;
     batch.solutions.clear();
-    nodes_[0] = {batch.next, board.allowed(first_row) & batch.next.safe(), 0};
+    NextRow next;
+    for (int row = 0; row < first_row; ++row) next = next.after(bit(batch.columns[row]));
+    nodes_[0] = {next, board.allowed(first_row) & next.safe(), 0};
     std::size_t count = nodes_[0].open != 0;
     for (int row = first_row; row < last_row; ++row) count = expand(count, board.allowed(row + 1));
 
@@ -273,7 +239,8 @@ void list_bitmask(Listing& listing) {
   const int size = listing.board().size();
   if (size <= 1) return list_reference(listing);  // no rows to share out
   const int top_rows = std::max(1, size - kRowsPerBatch);
-  TopRows top(listing.board(), top_rows);
+  RowSearch top(listing.board(), {}, top_rows);
+  QueenColumns columns{};
   tbb::enumerable_thread_specific<Completer> completers;
 
   // Batches leave in the order of their entry, so a ring of them is enough.
@@ -281,7 +248,15 @@ void list_bitmask(Listing& listing) {
   std::size_t started = 0;
   const auto start = [&](tbb::flow_control& flow) {
     Batch* batch = &ring[started++ % ring.size()];
-    if (!top.next(*batch, listing.stop())) flow.stop();
+    bool is_filled = false;
+    while (!is_filled && !top.is_done())
+      top.advance(listing.stop(), [&](std::ptrdiff_t row, std::uint64_t queen) {
+        columns[row] = std::countr_zero(queen);
+        is_filled = row + 1 == top_rows;
+        return !is_filled;
+      });
+    if (!is_filled) flow.stop();
+    batch->columns = columns;
     return batch;
   };
   const auto complete = [&](Batch* batch) {

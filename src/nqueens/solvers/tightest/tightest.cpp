@@ -1,3 +1,5 @@
+// The units of the `tightest` solver, and the estimate by which `auto` chooses it.
+//
 // Unit i is the i-th position at the first depth of the tree that has 4096 live ones, and its
 // subtotal is the number of solutions that hold that position's queens. Ledgers depend on this, and
 // so on the choice of the tightest line.
