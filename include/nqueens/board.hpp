@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 namespace nqueens {
 
@@ -35,5 +36,8 @@ class Board {
   int size_;
   std::array<std::uint64_t, kMaxSize> allowed_{};
 };
+
+/// Reads a text grid or a CSPLib file, as `--board` does. Throws FileFailure or BadFile.
+Board read_board(const std::string& path);
 
 }  // namespace nqueens

@@ -62,6 +62,14 @@ std::optional<Clash> first_clash(std::span<const int> columns) {
 }
 
 bool is_solution(std::span<const int> columns) {
+  if (columns.size() <= Board::kMaxSize) {  // these come by the million, and need no table
+    NextRow next{first_bits(static_cast<int>(columns.size()))};
+    for (const int column : columns) {
+      if (column < 0 || column >= Board::kMaxSize || !(next.safe() & bit(column))) return false;
+      next = next.after(bit(column));
+    }
+    return true;
+  }
   const auto on_board = [&](int column) {
     return column >= 0 && std::cmp_less(column, columns.size());
   };

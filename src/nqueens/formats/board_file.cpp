@@ -1,22 +1,61 @@
+// Reads a board that is drawn as a grid of squares, and hands any other file to the CSPLib reader.
 #include "nqueens/formats/board_file.hpp"
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
 #include <sstream>
 #include <tuple>
 #include <vector>
 
-#include "nqueens/formats/csplib.hpp"
-#include "nqueens/formats/grid.hpp"
 #include "support/lines.hpp"
 #include "support/text.hpp"
 
 namespace nqueens {
 namespace {
 
-using support::has_any;
-using support::has_only;
+using support::has_any, support::has_only, support::is_blank, support::is_digit, support::trimmed;
 using Lines = std::span<const std::string>;
+
+// Zero for a character that is no square. A table, since boards come by the million.
+constexpr auto kMarks = [] {
+  std::array<char, 256> marks{};
+  for (const char same : {'.', '0', '1'}) marks[same] = same;
+  marks['Q'] = marks['q'] = 'Q';
+  marks['X'] = marks['x'] = marks['#'] = 'X';
+  marks['-'] = marks['_'] = '-';
+  return marks;
+}();
+
+constexpr char mark_of(char c) { return kMarks[static_cast<unsigned char>(c)]; }
+constexpr bool is_padding(char c) { return is_blank(c) || c == '"'; }
+
+// Appends the squares of some text, up to the first that is none.
+void read_squares(std::string_view text, GridRow& row) {
+  for (std::size_t at = 0; at < text.size() && row.stray.empty(); ++at) {
+    if (is_padding(text[at])) continue;
+    const std::string_view rest = text.substr(at);
+    if (is_digit(rest[0]) && rest.substr(1).starts_with('.') &&
+        (at == 0 || is_padding(text[at - 1]))) {
+      const std::string_view word(rest.begin(), std::ranges::find_if(rest, is_padding));
+      if (const int bit = whole_number(word).value_or(2); bit < 2) {
+        row.marks += bit ? '1' : '0';
+        at += word.size() - 1;
+        continue;
+      }
+    }
+    if (const char mark = mark_of(rest[0])) {
+      row.marks += mark;
+    } else if (rest.starts_with("♛") || rest.starts_with("♕")) {
+      row.marks += 'Q';
+      at += support::first_character(rest).size() - 1;
+    } else {
+      row.stray = support::first_character(rest);
+    }
+  }
+}
 
 std::vector<std::string> read_lines(std::istream& input, std::string_view name) {
   std::string text;
@@ -24,13 +63,14 @@ std::vector<std::string> read_lines(std::istream& input, std::string_view name) 
     text.append(piece.data(), input.read(piece.data(), piece.size()).gcount());
   if (input.bad()) support::refuse("cannot read {}", name);
   if (text.size() > kMaxBoardFileBytes)
-    support::refuse("{} is larger than the limit of {} for a board file", name,
-                    support::format_bytes(kMaxBoardFileBytes));
+    support::refuse<BadFile>("{} is larger than the limit of {} for a board file", name,
+                             support::format_bytes(kMaxBoardFileBytes));
 
   std::istringstream stream(text);
   std::vector<std::string> lines;
+  std::string ascii;
   for (support::LineReader reader(stream, name, kMaxBoardFileBytes); reader.next();)
-    lines.emplace_back(reader.line());
+    lines.emplace_back(with_ascii_signs(reader.line(), ascii));
   return lines;
 }
 
@@ -76,7 +116,7 @@ bool is_square(const Rows& rows) {
 
 [[noreturn]] void refuse_stray(const support::Origin& origin, std::string_view stray) {
   origin.refuse("{} is no square; {}", support::quote(stray),
-                support::is_digit(stray.front())
+                is_digit(stray.front())
                     ? "leave out the numbers of rows and columns, and write X for blocked"
                     : "use . for free, Q for a queen, and X or # for blocked");
 }
@@ -99,9 +139,8 @@ class Grid {
 
     // A lone # is an empty comment, and a line of dashes a rule, if other rows show that.
     if (std::ranges::any_of(rows_, [](const Row& row) { return row.marks.size() > 1; }))
-      std::erase_if(rows_, [&](const Row& row) {
-        return support::trimmed(lines[row.origin.line - 1]) == "#";
-      });
+      std::erase_if(rows_,
+                    [&](const Row& row) { return trimmed(lines[row.origin.line - 1]) == "#"; });
     if (uses(rows_, ".0")) {
       std::erase_if(rows_, [](const Row& row) { return has_only(row.marks, "-"); });
       drop_margins();
@@ -111,7 +150,7 @@ class Grid {
       rows_.erase(rows_.begin());  // it underlines the title
     if (rows_.empty() && title_) refuse_stray(title_->first, title_->second);
     if (rows_.empty())
-      support::refuse("{} holds no board; give a text grid or a CSPLib file", name);
+      support::refuse<BadFile>("{} holds no board; give a text grid or a CSPLib file", name);
     const auto& [marks, first] = rows_.front();
     if (marks.size() == 1 && std::ranges::count(lines[first.line - 1], ';') > 1)
       first.refuse(
@@ -158,7 +197,7 @@ class Grid {
  private:
   void read_line(std::string_view content, const support::Origin& origin) {
     const bool has_cells = separator_ && has_any(content, {&separator_, 1});
-    if (!has_cells && support::trimmed(content).empty()) return;
+    if (!has_cells && trimmed(content).empty()) return;
     if (has_only(content, "-_=+:`| \t")) {
       const bool divides_cells = separator_ && (!has_cells || content.find("--") != content.npos);
       if (divides_cells || has_any(content, "=+:`")) return;
@@ -180,7 +219,7 @@ class Grid {
     const std::size_t left = inner.front().marks.find_first_not_of(' ');
     for (Row& row : inner) {
       const bool is_aligned =
-          row.marks.find_first_not_of(' ') == left && !has_any(support::trimmed(row.marks), " ");
+          row.marks.find_first_not_of(' ') == left && !has_any(trimmed(row.marks), " ");
       if (!is_aligned && separator_ != '\t') return;
       std::erase(row.marks, ' ');
     }
@@ -208,12 +247,96 @@ bool ends_in_a_row(Lines lines) {
 
 }  // namespace
 
+std::string_view with_ascii_signs(std::string_view line, std::string& changed) {
+  char bits = 0;
+  for (const char c : line) bits |= c;
+  if (!(bits & 0x80)) return line;
+  // Each range differs only in its last byte.
+  static constexpr std::tuple<std::string_view, std::string_view, char> kRanges[] = {
+      {"！", "＿", '!'},         {"｀", "～", '`'},
+      {"\u3000", "\u3000", ' '}, {"、", "、", ','},
+      {"\u060c", "\u060c", ','}, {"\u0660", "\u0669", '0'},
+      {"\u06f0", "\u06f9", '0'}, {"०", "९", '0'}};
+  changed.clear();
+  for (std::string_view next; !line.empty(); line.remove_prefix(next.size())) {
+    next = support::first_character(line);
+    char sign = '\0';
+    for (const auto& [first, last, ascii] : kRanges)
+      if (next.size() == first.size() && first <= next && next <= last)
+        sign = static_cast<char>(ascii + next.back() - first.back());
+    changed += sign ? std::string_view(&sign, 1) : next;
+  }
+  return changed;
+}
+
+std::string_view without_comment(std::string_view line, std::string_view also_in_rows) {
+  const auto is_stray = [also_in_rows](char c) {
+    const char mark = mark_of(c);
+    return mark != '.' && mark != 'Q' && mark != 'X' && !is_blank(c) &&
+           also_in_rows.find(c) == std::string_view::npos;
+  };
+  const std::size_t stray = std::ranges::find_if(line, is_stray) - line.begin();
+  if (stray == line.size()) return line;
+  const auto starts_comment = [&](char c) {
+    return (c == ';' || c == '$' || c == '%') && is_stray(c);
+  };
+  const std::size_t mark = std::ranges::find_if(line, starts_comment) - line.begin();
+  const std::string_view content = line.substr(0, std::min(mark, line.find("//")));
+  if (stray == content.size()) return content;
+
+  // The comment is the last run of `#` that starts a word before the first stray character.
+  for (std::size_t at = stray; at-- > 0;)
+    if (content[at] == '#' && (at == 0 || is_blank(content[at - 1]))) return content.substr(0, at);
+  return content;
+}
+
+std::optional<int> whole_number(std::string_view word) {
+  if (word.empty() || !is_digit(word.front())) return std::nullopt;
+  const char* const end = word.data() + word.size();
+  int whole = 0;
+  if (const auto [stop, error] = std::from_chars(word.data(), end, whole);
+      stop == end && error == std::errc{})
+    return whole;
+  double real = 0;
+  const auto [stop, error] = std::from_chars(word.data(), end, real);
+  if (stop != end || error != std::errc{} || real != std::floor(real) ||
+      real > std::numeric_limits<int>::max())
+    return std::nullopt;
+  return static_cast<int>(real);
+}
+
+GridRow read_grid_row(std::string_view line, char separator) {
+  GridRow row;
+  if (!separator) {
+    read_squares(line, row);
+    return row;
+  }
+  // Bars also frame a row, and then need not stand between all of its squares.
+  const bool has_bars = separator == '|';
+  if (const std::string_view bare = trimmed(line);
+      has_bars && bare.size() > 1 && bare.starts_with('|') && bare.ends_with('|'))
+    line = bare.substr(1, bare.size() - 2);
+  for (const std::string_view cell : support::split(line, separator)) {
+    const std::size_t before = row.marks.size();
+    read_squares(cell, row);
+    if (!has_bars && row.marks.size() > before + 1) row.stray = trimmed(cell);
+    if (!row.stray.empty()) break;
+    if (row.marks.size() == before) row.marks += ' ';
+  }
+  return row;
+}
+
+Board read_board(const std::string& path) {
+  std::ifstream file = support::open_to_read(path);
+  return read_board_file(file, support::quote(path)).board();
+}
+
 Puzzle read_board_file(std::istream& input, std::string_view name, std::optional<int> size,
                        std::optional<int> diagonals) {
   const std::vector<std::string> lines = read_lines(input, name);
   if (is_csplib(lines) && !ends_in_a_row(lines)) return read_csplib(lines, name, size, diagonals);
   if (diagonals)
-    support::refuse("--diagonals needs a CSPLib file with diags, and {} is none", name);
+    support::refuse("a number of diagonals needs a CSPLib file with diags, and {} is none", name);
   return Grid(lines, name).puzzle(size);
 }
 

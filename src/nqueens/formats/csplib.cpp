@@ -1,6 +1,9 @@
+// Reads the Essence parameter files of CSPLib problems 079 (completion, excluded diagonals) and 080
+// (blocked queens).
+//
 //   file      = { ["letting"] name ("=" | "be") (number | list of pairs) }
 //   list of X = "[" [ X {"," X} [","] ] [";" index domain] "]"
-#include "nqueens/formats/csplib.hpp"
+#include "nqueens/formats/board_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +11,6 @@
 #include <set>
 #include <vector>
 
-#include "nqueens/formats/grid.hpp"
 #include "support/lines.hpp"
 #include "support/text.hpp"
 
@@ -174,11 +176,11 @@ bool is_csplib(std::span<const std::string> lines) {
 Puzzle read_csplib(std::span<const std::string> lines, std::string_view name,
                    std::optional<int> size, std::optional<int> diagonals) {
   const auto [n, numdiags, blocks, init, diags] = Parser(tokenise(lines, name)).parameters();
-  if (!n) support::refuse("{} gives no size; add a line such as 'letting n = 8'", name);
+  if (!n) support::refuse<BadFile>("{} gives no size; add a line such as 'letting n = 8'", name);
   if (numdiags && !diags)
     numdiags->origin.refuse("numdiags comes without diags; is the file cut short?");
   if (diagonals && !diags)
-    support::refuse("--diagonals needs a list of diags, and {} has none", name);
+    support::refuse("a number of diagonals needs a list of diags, and {} has none", name);
 
   Puzzle puzzle{n->number("n", 1, Board::kMaxSize)};
   if (size && puzzle.size != *size)
@@ -189,7 +191,7 @@ Puzzle read_csplib(std::span<const std::string> lines, std::string_view name,
     const int listed = static_cast<int>(diags->size());
     const int used = numdiags ? numdiags->number("numdiags, for this list,", 0, listed) : listed;
     if (diagonals > listed)
-      support::refuse("--diagonals is {}, but {} lists only {}", *diagonals, name, listed);
+      support::refuse("{} diagonals are to apply, but {} lists only {}", *diagonals, name, listed);
     block_diagonals(std::span(*diags).first(diagonals.value_or(used)), puzzle);
   }
   return puzzle;

@@ -1,33 +1,210 @@
-// A line is a row of a grid, a row of numbers, lists, a header or a title. Any other is refused.
+// Reads the placements in a file, as people and programs write them, and has each one judged.
 //
-//   numbers = [label] number {separator number}
-//   lists   = [label] list {[label] list} [remark]
-//   list    = "[" numbers | squares | rows of squares | pairs | lists "]"  |  "{" key: value... "}"
+//   line = row of a grid  |  [label] numbers  |  [label] list {[label] list} [remark]
+//        | header of a table  |  title
+//   list = "[" numbers | squares | rows of squares | pairs | lists "]"  |  "{" key: value... "}"
 //
 // Labels, remarks and titles are passed over, so they must be unable to hold a placement.
 #include "nqueens/formats/placements.hpp"
 
-#include <algorithm>
 #include <bitset>
 #include <map>
 #include <tuple>
-#include <utility>
 
-#include "nqueens/formats/grid.hpp"
+#include "nqueens/formats/board_file.hpp"
 #include "nqueens/formats/judge.hpp"
-#include "nqueens/formats/tokens.hpp"
-#include "nqueens/solutions.hpp"
 #include "support/text.hpp"
 
 namespace nqueens {
+namespace placements {
 namespace {
 
-using namespace placements;
-using support::has_any;
-using support::has_only;
+using support::has_any, support::has_only, support::is_blank, support::is_digit, support::trimmed;
+using Text = std::string_view;
 
-// Past size 1, no solution has fewer queens.
-constexpr std::size_t kFewestQueens = 4;
+constexpr std::size_t kFewestQueens = 4;  // of a solution, past size 1
+
+// The kinds of tokens. Each of the separators , ; | is a kind of its own.
+constexpr char kNumber = 'n', kTruth = 't', kWord = 'w', kLabelEnd = ':', kOpen = '[', kClose = ']',
+               kEndOfLine = '\n';
+
+bool is_separator(char c) { return c == ',' || c == ';' || c == '|'; }
+bool is_quote(char c) { return c == '"' || c == '\''; }
+bool ends_word(char c) { return is_blank(c) || support::is_one_of(c, "[](){},;|:=\"'#"); }
+Text first_word(Text text) { return {text.begin(), std::ranges::find_if(text, ends_word)}; }
+
+[[noreturn]] void refuse_text(const Origin& origin, Text text) {
+  refuse_form(origin, "cannot read " + support::quote(trimmed(text)));
+}
+
+// It drops comments, the ends of lines in lists, and the quotes outside them.
+class Tokenizer {
+ public:
+  Tokenizer(std::istream& input, Text name) : lines_(input, name, kMaxPlacementLineBytes) {}
+
+  Text line;  // a very long one comes in pieces, so that a list of any length needs no memory
+  std::size_t start = 0, end = 0;  // of the token in the line
+  int value = 0;
+
+  Text text() const { return line.substr(start, end - start); }
+  Text unquoted() const {
+    return is_quote(line[start]) ? text().substr(1, end - start - 2) : text();
+  }
+  const Origin& origin() const { return lines_.origin(); }
+  bool has_whole_line() const { return lines_.ends_line(); }
+
+  bool next_line() {
+    const bool is_read = lines_.next_piece();
+    line = with_ascii_signs(lines_.line(), ascii_);
+    start = end = 0;
+    kind_ = kEndOfLine;
+    return is_read;
+  }
+
+  char next() {
+    for (start = end;;) {
+      const bool is_outside = closers_.empty();
+      while (start < line.size() &&
+             (line[start] == ' ' || is_blank(line[start]) || (is_outside && is_quote(line[start]))))
+        ++start;
+      if (const Text rest = line.substr(start); !rest.empty() && (read_digits(rest) || read(rest)))
+        return kind_;
+      if (!has_whole_line() && (start < line.size() || is_outside))
+        finish_line();
+      else if (is_outside)
+        return kEndOfLine;
+      else if (const Origin last = origin(); !next_line())
+        last.refuse("the file ends inside a list; is it cut short?");
+    }
+  }
+
+ private:
+  void finish_line() {
+    lines_.finish_line();
+    line = with_ascii_signs(lines_.line(), ascii_);
+  }
+
+  bool take(char kind, std::size_t length) {
+    kind_ = kind;
+    end = start + length;
+    return true;
+  }
+
+  bool take_number(std::optional<int> read, std::size_t length, char kind = kNumber) {
+    value = read.value_or(0);
+    return take(read ? kind : kWord, length);
+  }
+
+  // A short cut for nearly all the tokens of a large file.
+  bool read_digits(Text rest) {
+    int number = 0;
+    std::size_t length = 0;
+    for (; length < rest.size() && length < 9 && is_digit(rest[length]); ++length)
+      number = 10 * number + (rest[length] - '0');
+    return length > 0 && (length == rest.size() || rest[length] == ' ' || rest[length] == ',') &&
+           take_number(number, length);
+  }
+
+  // False at a comment.
+  bool read(Text rest) {
+    const char first = rest.front();
+    if (is_separator(first)) return take(first, 1);
+    if (first == ':' || first == '=') return take(kLabelEnd, 1);
+    if (const std::size_t length = serial_number(rest)) return take(kLabelEnd, length);
+    if (is_quote(first)) return read_string();
+    if (first == '%' || first == '$' || rest.starts_with("//")) return false;
+    if (first == '#') {  // a spreadsheet's error is no comment
+      for (const Text error : {"#N/A", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!", "#DIV/0!"})
+        if (rest.starts_with(error)) return take(kWord, error.size());
+      return false;
+    }
+    if (ends_word(first)) return read_bracket(rest);
+
+    const Text word = first_word(rest), after = rest.substr(word.size());
+    if (const auto bit = truth(word)) return take_number(bit, word.size(), kTruth);
+    if (closers_.empty() || is_digit(first) || !after.starts_with('('))
+      return take_number(number(word), word.size());
+    if (const Text inner = first_word(after.substr(1));  // np.int64(3)
+        word.starts_with("np.") && after.substr(1 + inner.size()).starts_with(')'))
+      return take_number(number(inner), word.size() + inner.size() + 2);
+    start += word.size();  // a name such as array
+    return read_bracket(after);
+  }
+
+  static std::optional<int> truth(Text word) {
+    if (word == "True" || word == "true" || word == "TRUE") return 1;
+    if (word == "False" || word == "false" || word == "FALSE") return 0;
+    return std::nullopt;
+  }
+
+  // R writes 3L.
+  static std::optional<int> number(Text word) {
+    return whole_number(word.substr(0, word.size() - word.ends_with('L')));
+  }
+
+  // The length of #1, # 1:, 1), 1., or of R's [1], [1,] and [[1]].
+  std::size_t serial_number(Text rest) const {
+    const std::size_t digits = rest.substr(0, 3).find_first_of("0123456789");
+    if (!closers_.empty() || digits == Text::npos) return 0;
+    const Text before = rest.substr(0, digits);
+    const Text after(std::find_if_not(rest.begin() + digits, rest.end(), is_digit), rest.end());
+    if (kind_ == kNumber && !before.starts_with('[')) return 0;
+    for (const auto& [opening, closing] :
+         std::initializer_list<std::pair<Text, Text>>{{"#", ""},
+                                                      {"# ", ":"},
+                                                      {"", ")"},
+                                                      {"", ". "},
+                                                      {"[", "]"},
+                                                      {"[", ",]"},
+                                                      {"[[", "]]"}}) {
+      if (before != opening || !after.starts_with(closing)) continue;
+      const Text next = trimmed(after.substr(closing.size()));
+      // "1. 3. 0. 2." are columns, and [1] and [[0]] are placements.
+      if (closing == ". " && (next.empty() || has_any(first_word(next), "."))) return 0;
+      if (opening == "[" ? has_only(next.substr(0, 1), ",;)") : rest.starts_with("[[0")) return 0;
+      return rest.size() - after.size() + closing.size();
+    }
+    return 0;
+  }
+
+  bool read_bracket(Text rest) {
+    if (closers_.empty() && (rest[0] == ')' || (rest[0] == '(' && !starts_list(rest.substr(1)))))
+      return take(kWord, 1);
+    if (const std::size_t kind = Text("[({").find(rest[0]); kind != Text::npos) {
+      if (closers_.size() == 32) origin().refuse("the limit is 32 lists within each other");
+      closers_ += "])}"[kind];
+      return take(kOpen, 1);
+    }
+    if (!closers_.ends_with(rest[0]))
+      origin().refuse("this {} closes no bracket of its kind", rest[0]);
+    closers_.pop_back();
+    return take(kClose, 1);
+  }
+
+  // Outside lists, parentheses are also those of prose and of calls: "Q(8) = 92", "array([0])".
+  bool starts_list(Text inside) const {
+    const Text word = first_word(inside = trimmed(inside));
+    if (word.empty()) return start == 0 || ends_word(line[start - 1]);
+    return word.starts_with("np.") || truth(word) ||
+           (number(word) &&
+            has_only(trimmed(inside.substr(word.size())).substr(0, 1), ",0123456789"));
+  }
+
+  bool read_string() {
+    for (end = start + 1;; end += line[end] == '\\' ? 2 : 1) {
+      if (end >= line.size()) finish_line();
+      if (end >= line.size()) refuse_text(origin(), line.substr(start));
+      if (line[end] == line[start]) break;
+    }
+    ++end;
+    const bool is_row = unquoted().size() >= kFewestQueens && has_only(unquoted(), "01");
+    return take_number(is_row ? std::nullopt : whole_number(unquoted()), end - start);
+  }
+
+  support::LineReader lines_;
+  std::string ascii_, closers_;  // the line, if it had to be changed; and those of the open lists
+  char kind_ = kEndOfLine;
+};
 
 // Of any script. In UTF-8, symbols and pictures start with the bytes that are left out here.
 bool is_letter(char c) {
@@ -35,67 +212,42 @@ bool is_letter(char c) {
   return ('a' <= byte && byte <= 'z') || (byte >= 0xc3 && byte < 0xf0 && byte != 0xe2);
 }
 
-// Calls `visit(gap, run)` for each run of such characters, and the text ahead of it.
-void for_each_run(std::string_view text, bool (*belongs)(char), auto visit) {
-  for (auto end = text.begin();;) {
-    const auto start = std::find_if(end, text.end(), belongs);
-    if (start == text.end()) return;
-    const std::string_view gap(end, start);
+// Calls `visit(before, run, after)` for each run of such characters. `before` follows the last run.
+void for_each_run(Text text, bool (*belongs)(char), auto visit) {
+  for (auto end = text.begin(), start = end;
+       (start = std::find_if(end, text.end(), belongs)) != text.end();) {
+    const Text before(end, start);
     end = std::find_if_not(start, text.end(), belongs);
-    visit(gap, std::string_view(start, end));
+    visit(before, Text(start, end), Text(end, text.end()));
   }
 }
 
-// What tells whether some text could hold a placement, or a damaged one.
+// Whether some text is unable to hold a placement, even a damaged one.
 struct Prose {
-  explicit Prose(std::string_view text) {
-    int dots = 0;
-    for_each_run(text, is_digit, [&](std::string_view gap, std::string_view digits) {
-      dots = gap == "." ? dots + 1 : 0;
-      const bool goes_on = dots == 1 || gap == "x" || (gap == "," && digits.size() == 3) ||
-                           (gap == ":" && digits.size() == 2);
+  explicit Prose(Text text) {
+    std::size_t numbers = 0, dots = 0;
+    for_each_run(text, is_digit, [&](Text before, Text digits, Text /*after*/) {
+      dots = before == "." ? dots + 1 : 0;
+      const bool goes_on = dots == 1 || before == "x" || (before == "," && digits.size() == 3) ||
+                           (before == ":" && digits.size() == 2);
       if (numbers > 0 && goes_on) return;  // 0.25, 8x8, 14,200 and 10:30 are one each
-      has_neighbours |= numbers++ > 0 && (dots == 3 || has_only(gap, " \t,;|\""));
+      if (numbers++ > 0 && (dots == 3 || has_only(before, " \t,;|\""))) is_remark = false;
     });
-    for_each_run(text, is_letter, [&](std::string_view /*gap*/, std::string_view run) {
+    is_label = numbers < kFewestQueens;
+    for_each_run(text, is_letter, [&](Text /*before*/, Text run, Text after) {
       std::string word(run.substr(0, run.size() - 1));
-      word += support::first_character({run.end() - 1, text.end()});
+      word += support::first_character({run.end() - 1, after.end()});
       for (char& c : word) c = support::to_lower(c);
-      for (const char* gap : {"nan", "nil", "none", "null", "undefined"}) has_gap |= word == gap;
-      has_queen |= word == "q" && !has_any(trimmed({run.end(), text.end()}).substr(0, 1), "(=");
+      for (const Text gap : {"nan", "nil", "none", "null", "undefined"}) is_label &= word != gap;
+      is_remark &= word != "q" || has_any(trimmed(after).substr(0, 1), "(=");
       has_word |= word.size() > 1 && !has_only(word, "qxo");
       letters += word;
     });
+    is_remark &= is_label;
   }
 
-  bool may_be_label() const { return numbers < kFewestQueens && !has_gap; }
-  bool may_be_remark() const { return may_be_label() && !has_neighbours && !has_queen; }
-
-  std::size_t numbers = 0;
+  bool is_label = true, is_remark = true, has_word = false;
   std::string letters;
-  bool has_neighbours = false, has_gap = false, has_queen = false, has_word = false;
-};
-
-// How many columns a line numbers, as do "0,1,2,3", "id,q1,q2,q3,q4" and R's "[,1] [,2]...".
-struct Numbering {
-  explicit Numbering(std::string_view line) {
-    std::string_view tail;
-    int next = 0;
-    bool is_regular = true;
-    for_each_run(line, is_digit, [&](std::string_view gap, std::string_view digits) {
-      tail = trimmed({digits.end(), line.end()});
-      if (columns > 0 && (gap == "." || gap == "e+") && has_only(digits, "0")) return;
-      const int number = whole_number(digits).value_or(-1);
-      if (columns == 0) std::tie(corner, next) = std::pair(gap, number == 1);
-      if (columns == 1) name = trimmed(gap);
-      is_regular &= number == next++ && (columns == 0 || trimmed(gap) == name);
-      ++columns;
-    });
-    if (!is_regular || columns < kFewestQueens || !name.starts_with(tail)) columns = 0;
-  }
-
-  std::size_t columns = 0;
-  std::string_view corner, name;  // the text ahead of the first number, and of each other
 };
 
 // Counted from 0 or from 1.
@@ -107,54 +259,16 @@ bool solves(std::span<const int> numbers) {
   return is_solution(columns);
 }
 
-// Numbers that stand side by side.
-struct Numbers {
-  void clear() {
-    values.clear();
-    separator = gap = '\0';
-    is_even = true;
-    has_truth = false;
-  }
-
-  void separate(char mark) { gap = gap ? '?' : mark; }
-
-  void add(const Token& number, const Origin& place) {
-    if (values.empty()) origin = place;
-    if (values.size() == 1) separator = gap;
-    if (values.size() == kMaxQueens) place.refuse("the limit is {} queens", kMaxQueens);
-    is_even &= values.empty() || (gap == separator && gap != '?');
-    has_truth |= is_letter(number.text.back()) && !is_digit(number.text.front());
-    values.push_back(number.value);
-    gap = '\0';
-  }
-
-  std::vector<int> values = {};
-  Origin origin = {};
-  char separator = '\0', gap = '\0';  // between the first two, and since the last
-  bool is_even = true, has_truth = false;
-};
-
-struct Text {
-  std::string text;
-  Origin origin;
-};
-
-[[noreturn]] void refuse_packed(const Text& digits) {
-  digits.origin.refuse("{} may be a placement; put spaces between columns, or # ahead of a title",
-                       digits.text);
-}
-
 class Reader {
  public:
-  Reader(std::istream& input, std::string_view name, Judge& judge)
-      : tokens_(input, name), judge_(judge) {}
+  Reader(std::istream& input, Text name, Judge& judge) : in_(input, name), judge_(judge) {}
 
   void read() {
     try {
-      while (tokens_.next_line())
-        if (!tokens_.has_whole_line() || !(read_header() || read_drawing())) read_line();
+      while (in_.next_line())
+        if (!in_.has_whole_line() || !(read_header() || read_grid())) read_line();
       judge_.end_board();
-      settle_lone_numbers();
+      read_lone_numbers();
     } catch (const BadFile&) {
       refuse_index();  // it is the likelier cause
       throw;
@@ -163,8 +277,8 @@ class Reader {
     if (columns_) refuse_header();  // no row came to show that it was one
     if (result_.placements == 0)
       refuse_form(origin(), "the file ends, and holds no placement to check");
-    for (const auto& [size, packed] : packed_)
-      if (result_.smallest <= size && size <= result_.largest) refuse_packed(packed);
+    for (const auto& [size, digits] : packed_)
+      if (result_.smallest <= size && size <= result_.largest) refuse_packed(digits);
     if (short_line_) doubt(*short_line_, "has fewer columns than the one before; is it cut short?");
     if (skipped_ == 1) result_.notes.push_back("skipped " + first_skipped_);
     if (skipped_ > 1)
@@ -173,32 +287,32 @@ class Reader {
   }
 
  private:
-  const Origin& origin() const { return tokens_.origin(); }
+  using Remembered = std::pair<std::string, Origin>;
 
-  // Grids
+  const Origin& origin() const { return in_.origin(); }
 
-  bool read_drawing() {
-    const std::string_view line = tokens_.line(), bare = trimmed(line);
-    if (bare.size() >= kFewestQueens && has_only(bare, "01") && lone_.size() < 2) {
-      judge_.add_squares(bare, origin());
-      return true;
+  // Takes a row of squares, a rule or an empty line.
+  bool read_grid() {
+    const Text line = in_.line, bare = trimmed(line);
+    if (!bare.empty() && is_digit(bare.front())) {
+      const bool is_row = bare.size() >= kFewestQueens && has_only(bare, "01") && lone_.size() < 2;
+      if (is_row) judge_.add_squares(bare, origin());
+      return is_row;
     }
-    if (!bare.empty() && is_digit(bare.front())) return false;
-    return read_squares(line) || has_only(bare, "-_=+*|:`# \t");
-  }
-
-  bool read_squares(std::string_view line) {
-    const char tab = has_any(line, "\t") ? '\t' : '\0';
-    const char separator = has_any(line, ",;|") ? line[line.find_first_of(",;|")] : tab;
-    std::string_view content = without_comment(line, std::string{separator, '"'});
-    GridRow row = read_grid_row(content, separator);
-    if (!row.stray.empty() || (separator && !has_any(content, kSeparators)))
-      row = read_grid_row(content = without_comment(line));
+    Text content = line;
+    GridRow row{std::string(line), {}};
+    if (!has_only(line, ".Q")) {  // else it is in our own format, which comes by the million
+      const char tab = has_any(line, "\t") ? '\t' : '\0';
+      const char separator = has_any(line, ",;|") ? line[line.find_first_of(",;|")] : tab;
+      row = read_grid_row(content = without_comment(line, std::string{separator, '"'}), separator);
+      if (!row.stray.empty() || (separator && !has_any(content, kSeparators)))
+        row = read_grid_row(content = without_comment(line));
+    }
     std::string& marks = row.marks;
-    if (!row.stray.empty() || marks.empty() || has_any(marks, "01")) return false;
     // A lone Q may be all that shows of a row whose other squares are blank, or cut off.
-    if (marks.size() == 1 && (!has_any(line.substr(0, 1), "Qq.") || has_any(line, ";")))
-      return false;
+    if (!row.stray.empty() || marks.empty() || has_any(marks, "01") ||
+        (marks.size() == 1 && (!has_any(line.substr(0, 1), "Qq.") || has_any(line, ";"))))
+      return has_only(bare, "-_=+*|:`# \t");
     if (has_any(marks, ".-")) std::erase(marks, ' ');
 
     // Empty cells or dashes alone are a row only if they look like the row beside them.
@@ -211,71 +325,63 @@ class Reader {
     if (is_dashes) dashes_.push_back(origin());
     if (!goes_on && (is_dashes ? dashes_.size() < marks.size() : has_only(marks, " "))) return true;
     refuse_header();
-    for (const Origin& row_of_dashes : std::exchange(dashes_, {})) {
+    for (const Origin& dashes : std::exchange(dashes_, {})) {
       if (length == marks.size())
-        row_of_dashes.refuse(
+        dashes.refuse(
             "this may be a rule or a row without a queen; draw a rule with =, a row with .");
-      judge_.add_squares(std::string(marks.size(), '.'), row_of_dashes);
+      judge_.add_squares(std::string(marks.size(), '.'), dashes);
     }
     if (!is_dashes) judge_.add_squares(marks, origin());
     return true;
   }
 
-  // Lines of text and numbers
-
   void read_line() {
-    std::size_t text_start = 0, label_end = 0;
-    bool has_list = false, has_label_mark = false;
-    const auto text_here = [&] {
-      return tokens_.line().substr(text_start, tokens_.start() - text_start);
-    };
-    row_.clear();
-    for (Token token = tokens_.next(); token.kind != Kind::kEnd; token = tokens_.next()) {
-      if (token.kind == Kind::kNumber) {
-        row_.add(token, origin());
-      } else if (token.kind == Kind::kSeparator) {
-        row_.separate(token.text.front());
-      } else if (token.kind == Kind::kOpen) {
-        read_label(text_here());
-        read_brackets(token, false);
-        has_list = true;
+    std::size_t after_list = 0, label_end = 0;
+    bool has_list = false, is_marked = false;
+    const auto text = [&] { return in_.line.substr(after_list, in_.start - after_list); };
+    clear_row();
+    for (char kind = in_.next(); kind != kEndOfLine; kind = in_.next()) {
+      if (kind == kOpen) {
+        read_label(text());
+        read_list(false);
         is_plain_ = false;
-        text_start = tokens_.end();
+        has_list = true;
+        after_list = in_.end;
+      } else if (kind == kWord || kind == kLabelEnd) {
+        clear_row();
+        label_end = in_.end;
+        is_marked = kind == kLabelEnd;
       } else {
-        row_.clear();
-        label_end = tokens_.end();
-        has_label_mark = token.kind == Kind::kLabelEnd;
+        add_to_row(kind);
       }
     }
-    const std::string_view text = text_here();
-    if (!trimmed(text).empty()) dashes_.clear();
+    if (!trimmed(text()).empty()) dashes_.clear();
     if (has_list) {
-      if (!Prose(text).may_be_remark()) refuse_text(origin(), text);
-      watch_for_packed_columns(text);
+      if (!Prose(text()).is_remark) refuse_text(origin(), text());
+      watch_for_packed_columns(text());
     } else if (label_end == 0) {
-      read_numbers(false);
-    } else if (!read_title(text, has_label_mark && row_.values.empty())) {
-      if (row_.values.size() < 2 || !(has_label_mark || columns_)) refuse_text(origin(), text);
-      read_label(text.substr(0, label_end));
-      read_numbers(true);
+      read_row(false);
+    } else if (!read_title(text(), is_marked && numbers_.empty())) {
+      if (numbers_.size() < 2 || !(is_marked || columns_)) refuse_text(origin(), text());
+      read_label(text().substr(0, label_end));
+      read_row(true);
     }
   }
 
-  void read_label(std::string_view text) {
+  void read_label(Text text) {
     Prose prose(text);
-    if (!prose.may_be_label()) refuse_text(origin(), text);
+    if (!prose.is_label) refuse_text(origin(), text);
     label_ = {std::move(prose.letters), origin()};
     refuse_label_alone();
   }
 
-  bool read_title(std::string_view text, bool is_label) {
+  bool read_title(Text text, bool is_label) {
     const Prose prose(text);
     // Single letters could be squares or columns, but on top they are names: "a,b,c,d".
     const bool are_names = (result_.placements == 0 || columns_ > 0) &&
                            !has_only(prose.letters, "qxo") && !has_any(text, ".*_-");
     const bool is_equation = has_any(text, "=") && !prose.letters.empty();
-    if (!prose.may_be_remark() || !(prose.has_word || is_label || are_names || is_equation))
-      return false;
+    if (!prose.is_remark || !(prose.has_word || is_label || are_names || is_equation)) return false;
     judge_.end_board();
     watch_for_packed_columns(text);
     title_ = {Prose(text.substr(0, text.find_first_of(":="))).letters, origin()};
@@ -283,62 +389,75 @@ class Reader {
     // A header that names its columns leaves the cell of the index empty.
     const std::size_t names = std::ranges::count(text, ',') + std::ranges::count(text, ';');
     if (names >= kFewestQueens && has_only(text.substr(0, text.find_first_of(",;")), "\"") &&
-        !has_any(text.substr(text.size() - 1), ",;"))
+        !is_separator(text.back()))
       start_table(names);
-    skip(text);
-    return true;
+    return skip(text);
   }
 
   // Beside "Solution 1: 1 3 0 2", the line "Solution 2: 2" is no title.
   void refuse_label_alone() const {
-    if (!label_.text.empty() && label_.text == title_.text)
-      title_.origin.refuse("this starts as line {} does, but holds no placement; is it cut short?",
-                           label_.origin.line);
+    if (!label_.first.empty() && label_.first == title_.first)
+      title_.second.refuse("this starts as line {} does, but holds no placement; is it cut short?",
+                           label_.second.line);
   }
 
   // Unless they number the placements, digits such as "0123" may be columns. So may "1122" at the
   // end of a line, if the file has placements of that size.
-  void watch_for_packed_columns(std::string_view text) {
-    for_each_run(text, is_digit, [&](std::string_view gap, std::string_view digits) {
+  void watch_for_packed_columns(Text text) {
+    for_each_run(text, is_digit, [&](Text before, Text digits, Text after) {
       const std::size_t size = digits.size();
-      const bool is_count =
-          digits.front() != '0' && whole_number(digits).value_or(0) - result_.placements <= 1;
-      if (gap == "." || size < kFewestQueens || is_count) return;
+      if (before == "." || size < kFewestQueens ||
+          (digits[0] != '0' && whole_number(digits).value_or(0) - result_.placements <= 1))
+        return;
       std::bitset<11> seen;
       for (const char digit : digits) seen.set(digit - '0');
       if (size < 10 && ((seen >> (size + 1)).any() || (seen[0] && seen[size]))) return;
-      const Text packed{std::string(digits), origin()};
+      const Remembered packed(digits, origin());
       if (seen.count() == std::min<std::size_t>(size, 10)) refuse_packed(packed);
-      if (size <= 10 && has_only({digits.end(), text.end()}, " \t.,;\""))
-        packed_.try_emplace(static_cast<int>(size), packed);
+      if (size <= 10 && has_only(after, " \t.,;\"")) packed_.emplace(size, packed);
     });
   }
 
-  void skip(std::string_view text) {
+  [[noreturn]] static void refuse_packed(const Remembered& digits) {
+    digits.second.refuse("{} may be a placement; put spaces between columns, or # ahead of a title",
+                         digits.first);
+  }
+
+  bool skip(Text text) {
     is_plain_ = false;
     if (skipped_++ == 0)
       first_skipped_ = fmt::format("line {}, {}", origin().line, support::quote(trimmed(text)));
+    return true;
   }
 
-  // Tables
-
+  // A header numbers its columns alike: ",0,1,2,3", "id,q1,q2,q3,q4" or R's "[,1] [,2]...".
   bool read_header() {
     if ((result_.placements > 0 && columns_ == 0) || judge_.is_inside_board()) return false;
-    // So pandas names an index that it has read back.
-    constexpr std::string_view kOldIndex = "Unnamed: 0";
-    const std::size_t index = tokens_.line().rfind(kOldIndex);
-    const Numbering line(tokens_.line().substr(index == kNone ? 0 : index + kOldIndex.size()));
-    const bool has_names = std::ranges::any_of(line.name, is_letter) || line.name.ends_with("[,");
-    if (line.columns == 0 || has_any(line.corner, has_names ? "#%/$" : "#%/$:=([{")) return false;
-    const bool has_corner = has_any(line.corner, kSeparators) || line.corner.starts_with("  ");
-    if (!has_names && (!has_corner || line.columns == cells_)) {
-      if (columns_ == 0) maybe_header_ = origin();
+    constexpr Text kOldIndex = "Unnamed: 0";  // so pandas names an index that it has read back
+    const std::size_t old_index = in_.line.rfind(kOldIndex);
+    std::size_t columns = 0;
+    Text corner, name, tail;
+    int next = 0;
+    bool is_regular = true;
+    const auto add = [&](Text before, Text digits, Text after) {
+      tail = after;
+      if (columns > 0 && (before == "." || before == "e+") && has_only(digits, "0")) return;
+      if (columns == 0) std::tie(corner, next) = std::pair(before, whole_number(digits) == 1);
+      if (columns == 1) name = trimmed(before);
+      is_regular &= whole_number(digits) == next++ && (columns == 0 || trimmed(before) == name);
+      ++columns;
+    };
+    for_each_run(in_.line.substr(old_index == Text::npos ? 0 : old_index + kOldIndex.size()),
+                 is_digit, add);
+    const bool has_names = std::ranges::any_of(name, is_letter) || name.ends_with("[,");
+    if (!is_regular || columns < kFewestQueens || !name.starts_with(trimmed(tail)) ||
+        has_any(corner, has_names ? "#%/$" : "#%/$:=([{"))
       return false;
-    }
-    start_table(line.columns);
-    if (!has_names) maybe_header_ = origin();
-    skip(tokens_.line());
-    return true;
+    const bool has_corner = has_any(corner, kSeparators) || corner.starts_with("  ");
+    const bool is_header = has_names || (has_corner && columns != cells_);
+    if (!has_names && (is_header || columns_ == 0)) maybe_header_ = origin();
+    if (is_header) start_table(columns);
+    return is_header && skip(in_.line);
   }
 
   void start_table(std::size_t columns) {
@@ -353,52 +472,76 @@ class Reader {
           "a label such as 1: ahead of a placement");
   }
 
-  void read_numbers(bool has_label) {
-    std::vector<int>& numbers = row_.values;
-    if (numbers.empty()) return;
-    if (numbers.size() == 1) {
+  // A row is numbers that stand side by side, with any separators.
+  void clear_row() {
+    numbers_.clear();
+    kinds_.clear();
+  }
+
+  void add_to_row(char kind) {
+    if (kinds_.empty() && is_separator(kind)) return;
+    kinds_ += kind;
+    if (!is_separator(kind)) numbers_.push_back(in_.value);
+    if (numbers_.size() > kMaxQueens || kinds_.size() / 3 > kMaxQueens) refuse_size(origin());
+  }
+
+  bool has_separators() const { return kinds_.size() > 1 && is_separator(kinds_[1]); }
+
+  // Its first numbers may be indexes. It must repeat one kind of number and one of separator.
+  void judge_row(const Origin& place, std::size_t indexes = 0) {
+    while (is_separator(kinds_.back())) kinds_.pop_back();
+    const std::size_t step = has_separators() ? 2 : 1;
+    for (std::size_t i = 0; i < indexes; ++i) kinds_[i * step] = kinds_.back();
+    if (kinds_.size() != (numbers_.size() - 1) * step + 1 ||
+        !kinds_.starts_with(Text(kinds_).substr(std::min(step, kinds_.size()))))
+      place.refuse("{}",
+                   has_any(kinds_, {&kTruth, 1})
+                       ? "this mixes numbers with true or false"
+                       : "a number is missing here, or the numbers are set apart in two ways");
+    judge_.add_numbers(std::span(numbers_).subspan(indexes), place);
+    clear_row();
+  }
+
+  void read_row(bool has_label) {
+    const std::size_t size = numbers_.size();
+    if (size == 1) {
       judge_.end_board();
-      if (lone_.size() == kMaxQueens) origin().refuse("the limit is {} queens", kMaxQueens);
+      if (lone_.size() == kMaxQueens) refuse_size(origin());
       if (lone_.empty()) first_lone_ = origin();
-      lone_.push_back(numbers.front());
-      return;
+      lone_.push_back(numbers_.front());
     }
+    if (size <= 1) return;
     // The row below "0,1,2,3" shows by an index that it was a header. Below "0 1 2 3", a row that
     // clashes too shows a list of attempts.
     if (maybe_header_ && maybe_header_->line != origin().line) {
-      const bool is_attempt = !row_.separator && numbers.size() <= last_length_ &&
-                              !solves(numbers) && std::ranges::max(numbers) != 1;
-      if (columns_ ? numbers.size() <= columns_ : !is_attempt) refuse_header();
+      const bool is_attempt = !has_separators() && size <= last_size_ && !solves(numbers_) &&
+                              std::ranges::max(numbers_) != 1;
+      if (columns_ ? size <= columns_ : !is_attempt) refuse_header();
       maybe_header_.reset();
     }
-    if (columns_) {
-      constexpr std::size_t kMostIndexColumns = 2;
-      if (cells_ == 0) cells_ = std::clamp(numbers.size(), columns_, columns_ + kMostIndexColumns);
-      if (numbers.size() != cells_)
-        origin().refuse("this row has {} numbers, but its table has {}", numbers.size(), cells_);
-      numbers.erase(numbers.begin(), numbers.end() - columns_);
-    } else if (!has_label) {
-      watch_for_index();
-    }
-    short_line_ = numbers.size() < last_length_ ? std::optional(origin()) : std::nullopt;
-    last_length_ = numbers.size();
-    is_plain_ &= !has_label && !row_.separator;
-    add_numbers();
+    if (columns_ && cells_ == 0) cells_ = std::clamp(size, columns_, columns_ + 2);  // two indexes
+    if (columns_ && size != cells_)
+      origin().refuse("this row has {} numbers, but its table has {}", size, cells_);
+    if (!columns_ && !has_label && (firsts_rise_ || rests_solve_)) watch_for_index();
+    const std::size_t queens = columns_ ? columns_ : size;
+    short_line_ =
+        queens < std::exchange(last_size_, queens) ? std::optional(origin()) : std::nullopt;
+    is_plain_ &= !has_label && !has_separators();
+    judge_row(origin(), size - queens);
   }
 
   // Without a header, an index shows in a row that makes sense only without its first number, if
   // the first numbers rise or all rows are such. One line in our own format is no table.
   void watch_for_index() {
-    if (!firsts_rise_ && !rests_solve_) return;
-    const int first = row_.values.front();
-    const auto rest = std::span(row_.values).subspan(1);
+    const int first = numbers_.front();
+    const auto rest = std::span(numbers_).subspan(1);
     const bool is_matrix_row = rest.size() >= kFewestQueens && std::ranges::max(rest) == 1;
-    const bool rest_solves = solves(rest);
-    is_table_ = last_first_ >= 0 || row_.separator || !is_plain_ || has_any(tokens_.line(), "\t") ||
-                std::cmp_greater(first, rest.size() + 1);
+    is_table_ = last_first_ >= 0 || has_separators() || !is_plain_ || has_any(in_.line, "\t") ||
+                std::cmp_greater(first, numbers_.size());
     firsts_rise_ &= first > std::exchange(last_first_, first);
+    const bool rest_solves = solves(rest);
     rests_solve_ &= rest_solves;
-    if (!indexed_row_ && (rest_solves ? !solves(row_.values) : is_matrix_row && first > 1))
+    if (!indexed_row_ && (rest_solves ? !solves(numbers_) : is_matrix_row && first > 1))
       indexed_row_ = origin();
   }
 
@@ -409,17 +552,8 @@ class Reader {
           "pandas, index=False)");
   }
 
-  void add_numbers() {
-    if (!row_.is_even)
-      row_.origin.refuse("a number is missing here, or the numbers are set apart in two ways");
-    if (row_.has_truth && std::ranges::max(row_.values) > 1)
-      row_.origin.refuse("this mixes columns with true or false");
-    judge_.add_numbers(row_.values, row_.origin);
-    row_.clear();
-  }
-
   // Numbers that stand alone on their lines are one placement, or zeros of size 1, or a total.
-  void settle_lone_numbers() {
+  void read_lone_numbers() {
     if (lone_.empty()) return;
     if (result_.placements == 0 && lone_.size() >= kFewestQueens) {
       if (lone_.front() == 0 && !solves(lone_) && solves(std::span(lone_).subspan(1)))
@@ -430,7 +564,7 @@ class Reader {
       doubt(first_lone_, "has a 0, which may be a total and not a placement of size 1");
       for (const int& zero : lone_) judge_.add_numbers({&zero, 1}, first_lone_);
     } else if (lone_.size() > 1 || std::cmp_not_equal(most, result_.placements) ||
-               (last_length_ > 0 && most <= result_.largest)) {
+               (last_size_ > 0 && most <= result_.largest)) {
       first_lone_.refuse(
           "a lone number may be a placement or a part of one; put 'Total:' ahead of a total, and "
           "spaces between columns");
@@ -438,75 +572,70 @@ class Reader {
   }
 
   // Our own formats may mix any sizes. Elsewhere these are more likely signs of damage.
-  void doubt(const Origin& place, std::string_view text) {
+  void doubt(const Origin& place, Text text) {
     const std::string note = fmt::format("line {} {}", place.line, text);
-    if (!is_plain_ || judge_.counts_from_one()) support::refuse("{}: {}", place.name, note);
+    if (!is_plain_ || judge_.counts_from_one())
+      support::refuse<BadFile>("{}: {}", place.name, note);
     result_.notes.push_back(note);
   }
 
-  // Lists
-
-  // Returns a pair of numbers within another list, which may be a square, unread.
-  std::optional<Square> read_brackets(const Token& open, bool is_inner) {
-    if (open.text != "{") return read_list(is_inner);
-    read_object();
-    return std::nullopt;
-  }
-
-  std::optional<Square> read_list(bool is_inner) {
-    enum class Item { kNone, kNumber, kSquare, kRow, kPair, kList } kind = Item::kNone;
+  // True for two numbers within another list: they may be a square, and are left in the row.
+  bool read_list(bool is_inner) {
+    if (in_.text() == "{") {
+      read_object();
+      return false;
+    }
+    enum Item { kNothing, kNumbers, kSquares, kRows, kPairs, kLists } holds = kNothing;
     const Origin start = origin();
+    Origin row_start = start;
     std::size_t items = 0;
     const auto count = [&](Item item) {
-      if (items++ > 0 && kind != item) refuse_form(origin(), "this list mixes two kinds of items");
-      kind = item;
+      if (items++ > 0 && holds != item) refuse_form(origin(), "this list mixes two kinds of items");
+      holds = item;
     };
     std::string squares;
-    std::vector<Square> pairs;
-    row_.clear();
-    for (Token token = tokens_.next(); token.kind != Kind::kClose; token = tokens_.next()) {
-      if (token.kind == Kind::kNumber) {
-        count(Item::kNumber);
-        // MiniZinc and Matlab end the rows of a matrix so.
-        if ((row_.gap == '|' || row_.gap == ';') && row_.values.size() > 1 &&
-            row_.gap != row_.separator)
-          add_numbers();
-        row_.add(token, items == 1 ? start : origin());
-      } else if (token.kind == Kind::kSeparator) {
-        row_.separate(token.text.front());
-      } else if (token.kind == Kind::kOpen) {
-        const std::optional<Square> pair = read_brackets(token, true);
-        count(pair ? Item::kPair : Item::kList);
-        if (pair) pairs.push_back(*pair);
-        if (pairs.size() > kMaxQueens) origin().refuse("the limit is {} queens", kMaxQueens);
-      } else if (token.text == "dtype") {
-        if (tokens_.next().kind != Kind::kLabelEnd || tokens_.next().kind != Kind::kWord)
-          refuse_text(origin(), "dtype");
-      } else if (token.text == "..." && kind != Item::kRow && items > 0) {
+    std::vector<int> pairs;
+    clear_row();
+    for (char kind = in_.next(); kind != kClose; kind = in_.next()) {
+      if (kind == kNumber || kind == kTruth) {
+        count(kNumbers);
+        // MiniZinc and Matlab end the rows of a matrix with | or ;.
+        if (numbers_.size() > 1 && kinds_.back() != ',' && is_separator(kinds_.back()) &&
+            kinds_.back() != kinds_[1])
+          judge_row(std::exchange(row_start, origin()));
+        add_to_row(kind);
+      } else if (is_separator(kind)) {
+        if (holds == kNumbers) add_to_row(kind);
+      } else if (kind == kOpen) {
+        count(read_list(true) ? kPairs : kLists);
+        if (holds == kPairs) pairs.insert(pairs.end(), numbers_.begin(), numbers_.end());
+        if (pairs.size() / 2 > kMaxQueens) refuse_size(origin());
+      } else if (in_.text() == "dtype") {
+        if (in_.next() != kLabelEnd || in_.next() != kWord) refuse_text(origin(), "dtype");
+      } else if (in_.text() == "..." && holds != kRows && items > 0) {
         origin().refuse("the list is shortened with ...; print all of it, or use numpy.savetxt");
       } else {
-        const std::string marks = squares_in(token.text);
-        count(marks.size() > 1 ? Item::kRow : Item::kSquare);
-        if (kind == Item::kRow) judge_.add_squares(marks, origin());
-        if (kind == Item::kSquare) squares += marks;
+        const std::string marks = squares_in(in_.unquoted());
+        count(marks.size() > 1 ? kRows : kSquares);
+        if (holds == kRows) judge_.add_squares(marks, origin());
+        if (holds == kSquares) squares += marks;
       }
     }
-    if (kind == Item::kNone && is_inner) start.refuse("an empty list stands among the placements");
-    if (kind == Item::kNumber && items == 2 && is_inner && row_.is_even)
-      return Square{row_.values[0], row_.values[1]};
+    if (items == 0 && is_inner) start.refuse("an empty list stands among the placements");
+    if (holds == kNumbers && items == 2 && is_inner && !is_separator(kinds_[1 + has_separators()]))
+      return true;
     const bool holds_rows =
-        kind == Item::kNumber ? items > row_.values.size() : kind != Item::kSquare && items > 1;
-    if (kind == Item::kNumber) add_numbers();
-    if (kind == Item::kSquare && items == 1 && !is_inner)
-      refuse_form(start, "a list has one square");
-    if (kind == Item::kSquare) judge_.add_squares(squares, start);
-    if (kind == Item::kPair) judge_.add_pairs(pairs, start);
+        holds == kNumbers ? items > numbers_.size() : holds != kSquares && items > 1;
+    if (holds == kNumbers) judge_row(row_start);
+    if (holds == kSquares && items == 1 && !is_inner) refuse_form(start, "a list has one square");
+    if (holds == kSquares) judge_.add_squares(squares, start);
+    if (holds == kPairs) judge_.add_pairs(pairs, start);
     if (holds_rows) judge_.end_board();
-    return std::nullopt;
+    return false;
   }
 
   // Spaces are free squares, unless those have another mark.
-  std::string squares_in(std::string_view word) const {
+  std::string squares_in(Text word) const {
     std::string text(word.empty() ? " " : word);
     if (!has_any(text, ".0_-")) std::ranges::replace(text, ' ', '.');
     const GridRow row = read_grid_row(text);
@@ -521,72 +650,66 @@ class Reader {
     const Origin start = origin();
     const int smallest = std::exchange(result_.smallest, kMaxQueens);
     const int largest = std::exchange(result_.largest, 0);
-    std::optional<int> size;
+    int size = 0;
     bool is_filled = false, needs_placement = false;
-    for (Token token = tokens_.next(); token.kind != Kind::kClose; token = tokens_.next()) {
-      if (token.kind == Kind::kSeparator) continue;
-      const std::string key(token.text);
-      if (token.kind == Kind::kOpen || tokens_.next().kind != Kind::kLabelEnd)
-        refuse_text(origin(), "{" + key);
-      const Token value = tokens_.next();
-      const bool is_ours = key == "columns";
-      if ((value.kind == Kind::kOpen || is_ours) && std::exchange(is_filled, true))
+    for (char kind = in_.next(); kind != kClose; kind = in_.next()) {
+      if (is_separator(kind)) continue;
+      const std::string key(in_.unquoted());
+      if (kind == kOpen || in_.next() != kLabelEnd) refuse_text(origin(), "{" + key);
+      const bool is_ours = key == "columns", is_size = key == "n" || key == "N";
+      if (((kind = in_.next()) == kOpen || is_ours) && std::exchange(is_filled, true))
         origin().refuse("this object has two lists or objects; keep only that of the placements");
-      if (value.kind == Kind::kOpen) {
-        if (is_ours) judge_.count_from(0, origin());
-        needs_placement = is_ours;
-        read_brackets(value, false);
+      if (kind == kOpen) {
+        if ((needs_placement = is_ours)) judge_.count_from(0, origin());
+        read_list(false);
         judge_.end_board();
-      } else if (is_ours && value.text == "null") {
+      } else if (is_ours && in_.text() == "null") {
         skip(R"("columns":null)");
-      } else if ((key == "n" || key == "N") && value.kind == Kind::kNumber) {
-        size = value.value;
-      } else if (is_ours || key == "n" || key == "N" ||
-                 (value.kind != Kind::kWord && value.kind != Kind::kNumber)) {
-        refuse_text(origin(), value.text);
+      } else if (is_size && kind == kNumber) {
+        size = in_.value;
+      } else if (is_ours || is_size || (kind != kWord && kind != kNumber && kind != kTruth)) {
+        refuse_text(origin(), in_.text());
       }
     }
     if (!is_filled) start.refuse(R"(this object has no "columns", nor any list)");
     if (size > 0 && (needs_placement || result_.largest > 0) &&
         (result_.smallest != size || result_.largest != size))
-      start.refuse(R"("n" is {}, but the placement has another size)", *size);
+      start.refuse(R"("n" is {}, but the placement has another size)", size);
     result_.smallest = std::min(result_.smallest, smallest);
     result_.largest = std::max(result_.largest, largest);
   }
 
-  Tokenizer tokens_;
+  Tokenizer in_;
   Judge& judge_;
-  Inspection& result_ = judge_.inspection();
-  Numbers row_;
+  Inspection& result_ = judge_.result();
+  std::vector<int> numbers_;  // of the row at hand
+  std::string kinds_;         // of its tokens
 
   std::tuple<char, std::size_t, std::size_t> last_look_;  // of a row: free mark, squares, length
   std::vector<Origin> dashes_;  // the lines just above that may be rules or rows
 
   std::size_t columns_ = 0, cells_ = 0;  // that the header names, and the numbers in each row
-  std::optional<Origin> maybe_header_, indexed_row_;
+  std::optional<Origin> maybe_header_, indexed_row_, short_line_;
   int last_first_ = -1;
   bool firsts_rise_ = true, rests_solve_ = true, is_table_ = false;
 
-  // What can be told only from other lines.
-  Text label_, title_;  // the letters of the last of each
+  Remembered label_, title_;          // the letters of the last of each
+  std::map<int, Remembered> packed_;  // the first of each length
   std::vector<int> lone_;
   Origin first_lone_;
-  std::size_t last_length_ = 0;
-  std::optional<Origin> short_line_;
-  std::map<int, Text> packed_;  // the first of each length
-  bool is_plain_ = true;        // only the formats `columns` and `board` so far
-
-  std::uint64_t skipped_ = 0;
+  std::size_t last_size_ = 0, skipped_ = 0;
   std::string first_skipped_;
+  bool is_plain_ = true;  // only the formats `columns` and `board` so far
 };
 
 }  // namespace
+}  // namespace placements
 
 Inspection check_placements(std::istream& input, std::string_view name, const Puzzle& demands,
                             const std::function<void(std::uint64_t)>& on_progress) {
-  Judge judge(demands, on_progress);
-  Reader(input, name, judge).read();
-  return std::move(judge.inspection());
+  placements::Judge judge(demands, on_progress);
+  placements::Reader(input, name, judge).read();
+  return std::move(judge.result());
 }
 
 }  // namespace nqueens

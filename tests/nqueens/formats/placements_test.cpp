@@ -134,6 +134,7 @@ constexpr const char* kEveryForm[] = {
     ",n,columns\n0,4,\"[1, 3, 0, 2]\"",
     "[[1]]\n[1] 2 4 1 3",
     "c(2L, 4L, 1L, 3L)",
+    ",0,1,2,3\n0,False,True,False,False\n1,False,False,False,True\n2,1,0,0,0\n3,0,0,1,0",
     "     [,1] [,2] [,3] [,4]\n[1,]    2    4    1    3",
     "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",2,4,1,3",
     "\"V1\" \"V2\" \"V3\" \"V4\"\n\"1\" 2 4 1 3",
@@ -301,6 +302,7 @@ TEST(Placements, NameTheCauseOfOtherRefusals) {
       {"array([1, 3, 5, ..., 2, 0, 6])", "shortened"},
       {"1,3,,0,2", "a number is missing"},
       {"1 3 0 2; 2 0 3 1", "in two ways"},
+      {",0,1,2,3\n0,1;0,3,0,2", "in two ways"},
       {"1,3,0,2,True", "true or false"},
       {"[0,1,0,0, 0,0,0,1, 1,0,0,0, 0,0,1,0]", "a whole 0/1 matrix"},
   });
@@ -328,7 +330,8 @@ TEST(Placements, NeverSkipALineThatMayBeDamaged) {
 TEST(Placements, AreRefusedInADamagedList) {
   expect_refused_after_a_placement({"[2,0,,3,1]", "[2,0,3,1)", "[2,0,3,-1]", "[2,0,3,1.5]",
                                     "[2 0 ... 3 1]", "[[2,0,3,1],[]]", "[2,0,[3,1]]", "[[2,0]]",
-                                    "[2,0,3,1] 0 1 2 3", "[ ][Q][ ]\n[Q][ ][ ]"});
+                                    "[2,0,3,1] 0 1 2 3", "[(0,2),(1,0),(2,3),7(3,1)]",
+                                    "[ ][Q][ ]\n[Q][ ][ ]"});
   expect_refused_after_a_placement({"{2, 0, 3, 1}", R"({"n":4})", R"({"n":5,"columns":[2,0,3,1]})",
                                     R"({"columns":[2,0,3,1],"n":5})", R"({"n":4,"columns":[]})",
                                     R"({"columns":"0 0 0 0"})", R"({"a":[2,0,3,1],"b":[0,0]})"});
