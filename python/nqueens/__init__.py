@@ -15,7 +15,7 @@ from ._audit import Audit, audit
 from ._counting import Estimate, count, count_by_column, estimate
 from ._errors import MismatchError, TooLittleMemoryError
 from ._ledgers import LedgerStatus, PlanStatus, Status, count_shard, merge, status
-from ._solutions import Columns, check, iter_solutions, solutions, solve
+from ._solutions import Columns, check, iter_solutions, read_board, solutions, solve
 
 __version__: str = _core.version
 
@@ -37,6 +37,7 @@ __all__ = [
     "inarow",
     "iter_solutions",
     "merge",
+    "read_board",
     "solutions",
     "solve",
     "status",

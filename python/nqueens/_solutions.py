@@ -3,10 +3,10 @@ from functools import partial
 from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _core
-from ._arguments import Constraints, Squares
+from ._arguments import Constraints, Path, Squares
 from ._counting import count_in_time
 from ._errors import MismatchError
 from ._run import Progress, run
@@ -43,6 +43,19 @@ class Columns(np.ndarray[Any, np.dtype[np.signedinteger[Any]]]):
         return _core.draw(self.tolist(), _core.Puzzle(*self._constraints))
 
 
+def read_board(path: Path) -> NDArray[np.bool_]:
+    """Reads a text grid or a CSPLib file, as `--board` does, into a mask for `allowed`.
+
+    A placed queen leaves only its own square in its row, its column and its diagonals.
+
+    Raises:
+        OSError: The file cannot be read.
+        ValueError: It holds no board. The message names the line.
+    """
+    rows = _core.read_board(_arguments.path("path", path))
+    return np.array([[row >> column & 1 for column in range(len(rows))] for row in rows], bool)
+
+
 def solve(
     n: SupportsIndex,
     *,
@@ -75,20 +88,22 @@ def solutions(
     allowed: ArrayLike | None = None,
     unique: bool = False,
     limit: int | None = None,
+    dtype: DTypeLike = np.int32,
     solver: str = "auto",
     threads: int | None = None,
     progress: Progress = False,
 ) -> Columns:
-    """Lists the solutions in lexicographic order, as int8 with a row for each.
+    """Lists the solutions in lexicographic order, with a row for each.
 
     >>> solutions(4)
     array([[1, 3, 0, 2],
-           [2, 0, 3, 1]], dtype=int8)
+           [2, 0, 3, 1]], dtype=int32)
 
     Args:
         n: Up to 64.
         unique: Only the first of each class under rotation and reflection.
         limit: Only the first so many.
+        dtype: Any signed integer type. int8 saves memory, but its arithmetic wraps past 127.
         solver: "reference", "bitmask" or "tightest".
 
     The other arguments are count's.
@@ -100,12 +115,14 @@ def solutions(
     size, puzzle = constraints[0], _core.Puzzle(*constraints)
     options = _options_to_list(size, puzzle, solver, threads, unique)
 
-    room = _arguments.free_memory() // max(size, 1)
+    row_bytes = size * _bytes_per_queen(dtype)
+    room = _arguments.free_memory() // max(row_bytes, 1)
     total = None
     if limit is None or (rows := _arguments.whole("limit", limit, most=2**128)) > room:
         counting = _arguments.count_options("auto", threads, unique=unique)
         # A function hears only of the listing, which takes far longer: its share never falls.
-        total = _count_to_list(size, puzzle, counting, room, not callable(progress) and progress)
+        bar = not callable(progress) and progress
+        total = _count_to_list(row_bytes, puzzle, counting, room, bar)
         rows = total + 1  # a solution too many must show
     found = np.empty((rows, size), np.int8)
     work = partial(_core.fill_solutions, puzzle, options, [], found)
@@ -113,9 +130,7 @@ def solutions(
     if total not in (None, rows):
         raise MismatchError(f"the count for N = {n} is {total}, but the list has another length")
     found.resize((rows, size), refcheck=False)
-    columns = found.view(Columns)
-    columns._constraints = constraints
-    return columns
+    return _as_columns(found, dtype, constraints)
 
 
 def iter_solutions(
@@ -126,6 +141,7 @@ def iter_solutions(
     block: Squares = (),
     allowed: ArrayLike | None = None,
     unique: bool = False,
+    dtype: DTypeLike = np.int32,
     solver: str = "auto",
     threads: int | None = None,
 ) -> Iterator[Columns]:
@@ -141,19 +157,19 @@ def iter_solutions(
     size, puzzle = constraints[0], _core.Puzzle(*constraints)
     options = _options_to_list(size, puzzle, solver, threads, unique)
     batch = _arguments.whole("batch", batch, 1, _arguments.MAX_UINT64)
-    _arguments.require_memory(f"{batch} solutions", batch * size, "give a smaller batch")
+    row_bytes = size * _bytes_per_queen(dtype)
+    _arguments.require_memory(f"{batch} solutions", batch * row_bytes, "give a smaller batch")
 
     def chunks() -> Iterator[Columns]:
         room = batch
         after: list[int] = []
         while True:
-            found = np.empty((room, size), np.int8).view(Columns)
-            found._constraints = constraints
+            found = np.empty((room, size), np.int8)
             rows = run(partial(_core.fill_solutions, puzzle, options, after, found))
             # Read now: the caller may write to its chunks.
             after = found[-1].tolist() if rows == room else []
             for first in range(0, rows, batch):
-                yield found[first : min(first + batch, rows)].view(Columns)
+                yield _as_columns(found[first : min(first + batch, rows)], dtype, constraints)
             if not after:
                 return
             if room < _ROWS_AHEAD:
@@ -212,6 +228,20 @@ def check(
     return verdicts[()]
 
 
+def _bytes_per_queen(dtype: DTypeLike) -> int:
+    """The extension lists in int8, so any other type takes a copy."""
+    wanted = np.dtype(dtype)
+    if wanted.kind != "i":
+        raise ValueError(f"dtype must be a signed integer type, not {wanted}")
+    return 1 if wanted == np.int8 else 1 + wanted.itemsize
+
+
+def _as_columns(found: NDArray[np.int8], dtype: DTypeLike, constraints: Constraints) -> Columns:
+    columns = found.astype(dtype, copy=False).view(Columns)
+    columns._constraints = constraints
+    return columns
+
+
 def _options_to_list(
     size: int, puzzle: _core.Puzzle, solver: str, threads: int | None, unique: bool
 ) -> _core.CountOptions:
@@ -222,14 +252,14 @@ def _options_to_list(
 
 
 def _count_to_list(
-    size: int, puzzle: _core.Puzzle, options: _core.CountOptions, room: int, progress: bool
+    row_bytes: int, puzzle: _core.Puzzle, options: _core.CountOptions, room: int, progress: bool
 ) -> int:
     """Refuses too long a list, by a bound if it can: the count may take years."""
     refuse_above = partial(
         _arguments.require_memory, "the solutions", way_out="give a limit, or use iter_solutions"
     )
-    refuse_above(size * run(partial(_core.fewest_solutions, puzzle, options, room)))
+    refuse_above(row_bytes * run(partial(_core.fewest_solutions, puzzle, options, room)))
     total, _ = run(partial(count_in_time, puzzle, options, None), progress, "counting")
     assert total is not None
-    refuse_above(size * total)
+    refuse_above(row_bytes * total)
     return total

@@ -35,7 +35,34 @@ def test_shapes():
     shapes = [nqueens.solutions(n).shape for n in (0, 1, 3, 8)]
     assert shapes == [(1, 0), (1, 1), (0, 3), (92, 8)]
     assert nqueens.solutions(8, limit=0).shape == (0, 8)
-    assert nqueens.solutions(8).dtype == np.int8
+
+
+def test_arithmetic_on_columns_does_not_wrap():
+    for found in nqueens.solutions(20, limit=1), next(nqueens.iter_solutions(20, batch=1)):
+        assert found.dtype == np.int32
+        assert (found * 20).max() == 380
+        assert sum(1 << column for column in found[0]) == 2**20 - 1
+
+
+def test_a_smaller_type_holds_the_same():
+    small = nqueens.solutions(8, dtype=np.int8)
+    assert small.dtype == next(nqueens.iter_solutions(8, dtype="int8")).dtype == np.int8
+    assert np.array_equal(small, nqueens.solutions(8))
+    with pytest.raises(ValueError, match="signed integer"):
+        nqueens.solutions(8, dtype=float)
+
+
+def test_reads_a_board_file(tmp_path):
+    path = tmp_path / "board.csv"
+    with pytest.raises(FileNotFoundError):
+        nqueens.read_board(path)
+    path.write_text(";X;;\n;;;\n;;;\n;;;\n")
+    assert np.argwhere(~nqueens.read_board(path)).tolist() == [[0, 1]]
+    path.write_text("letting n = 64\nletting init = [[0,63]]\n")
+    assert np.flatnonzero(nqueens.read_board(path)[0]).tolist() == [63]
+    path.write_text("..\n.?\n")
+    with pytest.raises(ValueError, match="line 2"):
+        nqueens.read_board(path)
 
 
 def test_a_limit_spares_the_count():
@@ -114,7 +141,7 @@ def test_the_chunks_are_the_list(board, batch, solver):
         **board
     ).tolist()
     assert all(len(chunk) == batch for chunk in chunks[:-1])
-    assert all(len(chunk) > 0 and chunk.dtype == np.int8 for chunk in chunks)
+    assert all(len(chunk) > 0 and chunk.dtype == np.int32 for chunk in chunks)
 
 
 def test_a_stream_has_no_end_in_sight_and_shares_nothing_with_its_chunks():

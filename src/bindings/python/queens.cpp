@@ -118,6 +118,15 @@ std::size_t fill_solutions(const Puzzle& puzzle, const CountOptions& options,
   return found;
 }
 
+// The allowed squares of each row, as bits.
+std::vector<std::uint64_t> read_allowed(const nb::bytes& file) {
+  const std::string path = path_of(file);
+  const Board board = without_gil([&] { return read_board(path); });
+  std::vector<std::uint64_t> rows(board.size());
+  for (int row = 0; row < board.size(); ++row) rows[row] = board.allowed(row);
+  return rows;
+}
+
 void check_rows(const Array<const int, 2>& rows, const Array<bool, 1>& verdicts) {
   if (rows.shape(0) != verdicts.size()) throw std::invalid_argument("wrong shape");
   const GilReleased released;
@@ -224,6 +233,7 @@ void bind_queens(nb::module_& module) {
       .def("fewest_solutions", without_gil(fewest_solutions))
       .def("fill_solutions", without_gil(fill_solutions))
       .def("fill_solution", without_gil(fill_solution))
+      .def("read_board", read_allowed)
       .def("check", check_rows)
       .def("draw", draw)
       .def("merge", merge_files, any, or_none, any, any)

@@ -1,4 +1,3 @@
-// The program `inarow`.
 #include "inarow/app/commands.hpp"
 
 int main(int argc, char** argv) {
