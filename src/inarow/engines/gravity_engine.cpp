@@ -86,7 +86,7 @@ std::vector<Reach> list_reaches(const Rules& rules) {
   return reaches;
 }
 
-// The boards, and all the work on them that does not depend on the size of a column's number.
+// The boards, and the searches on them for threats and for wins.
 class GravityBoard {
  protected:
   using Stones = std::array<Plane, 2>;  // of each player, on one cell
@@ -199,8 +199,6 @@ class GravityBoard {
   std::vector<Reach> reaches_;
 };
 
-// A column's number has kBits bits.
-template <int kBits>
 class GravityEngine : GravityBoard {
  public:
   explicit GravityEngine(const Match& match)
@@ -219,7 +217,7 @@ class GravityEngine : GravityBoard {
         batch.endings()[ply] += move(ply).count();
       batch.endings()[cells_] += playing_.count();
       if (batch.lists_moves())
-        for (int game = from; game < to; ++game) list_moves(batch, start + game, game, ply);
+        with_bits([&](auto bits) HWY_ATTR { list_moves<bits()>(batch, start, from, to, ply); });
     });
   }
 
@@ -249,12 +247,24 @@ class GravityEngine : GravityBoard {
   }
 
  private:
-  using Column = std::array<Plane, kBits>;  // each game's, in binary
+  using Column = std::array<Plane, column_bits(kMaxSide)>;  // each game's, in binary
 
   struct Ply {
     Column column;
     Plane winners;
   };
+
+  // Calls `work` with the bits of a column's number as a constant, so that loops over them unroll.
+  template <class Work>
+  HWY_INLINE void with_bits(const Work& work) const {
+    switch (column_bits(width_)) {
+      case 1: return work(std::integral_constant<int, 1>());
+      case 2: return work(std::integral_constant<int, 2>());
+      case 3: return work(std::integral_constant<int, 3>());
+      case 4: return work(std::integral_constant<int, 4>());
+      default: return work(std::integral_constant<int, 5>());
+    }
+  }
 
   HWY_INLINE void start_group(std::uint64_t first_game) {
     const std::uint64_t word = first_game / kGamesPerWord;
@@ -271,21 +281,27 @@ class GravityEngine : GravityBoard {
 
   // Makes that move in the games that are playing. Returns those that it wins, which then are not.
   HWY_INLINE const Plane& move(int ply) {
-    auto& [column, winners] = history_[ply];
-    column = {};
-    Plane undecided = playing_;
-    force(ply % 2, column, undecided);
-    pick(ply, column, undecided);
-    // Only boards like Connect Four's have the drop unrolled: each copy is slow to compile.
-    constexpr int kUsual = kConnectFour.height;
-    if (kBits == column_bits(kConnectFour.width) && match_.rules.height == kUsual)
-      drop(ply % 2, column, std::integral_constant<int, kUsual>());
-    else
-      drop(ply % 2, column, match_.rules.height);
+    with_bits([&](auto bits) HWY_ATTR { choose_and_drop<bits()>(ply); });
+    Plane& winners = history_[ply].winners;
     winners = {};
     if (ply >= 2 * match_.rules.k - 2) find_winners(ply % 2, winners);
     playing_.store(hn::AndNot(winners.load(), playing_.load()));
     return winners;
+  }
+
+  template <int kBits>
+  HWY_INLINE void choose_and_drop(int ply) {
+    Column& column = history_[ply].column;
+    for (int bit = 0; bit < kBits; ++bit) column[bit].store(no_games());
+    Plane undecided = playing_;
+    force(ply % 2, column, undecided);
+    pick<kBits>(ply, column, undecided);
+    // Only boards like Connect Four's have the drop unrolled: each copy is slow to compile.
+    constexpr int kUsual = kConnectFour.height;
+    if (kBits == column_bits(kConnectFour.width) && match_.rules.height == kUsual)
+      drop<kBits>(ply % 2, column, std::integral_constant<int, kUsual>());
+    else
+      drop<kBits>(ply % 2, column, match_.rules.height);
   }
 
   // Each game's plane among `planes`, by the first kLevel bits of its number.
@@ -301,6 +317,7 @@ class GravityEngine : GravityBoard {
   }
 
   // Draws numbers until each undecided game has one that is an open column.
+  template <int kBits>
   HWY_NOINLINE void pick(int ply, Column& column, const Plane& games) const {
     Bits open[1 << kBits], picked[kBits], undecided = games.load();
     for (int i = 0; i < 1 << kBits; ++i) open[i] = i < width_ ? hn::Not(taken(i)) : no_games();
@@ -319,7 +336,7 @@ class GravityEngine : GravityBoard {
   }
 
   // The stone rises from the bottom of its column to the first free cell.
-  template <class Height>
+  template <int kBits, class Height>
   HWY_NOINLINE void drop(int player, const Column& column, Height height) {
     Stones* const board = board_.data();
     const std::ptrdiff_t width = width_;
@@ -337,16 +354,19 @@ class GravityEngine : GravityBoard {
     }
   }
 
-  HWY_INLINE void list_moves(Batch& batch, std::uint64_t number, int game, int end) {
-    int ending = stones_;
-    while (ending < end && history_[ending].winners.bit(game) == 0) ++ending;
-    const std::span<std::int16_t> moves = batch.list(number, ending);
-    std::array<int, 1 << kBits> heights{};
-    for (const Cell cell : match_.from) ++heights[cell.column];
-    for (std::size_t ply = stones_; ply < moves.size(); ++ply) {
-      int column = 0;
-      for (int bit = 0; bit < kBits; ++bit) column |= history_[ply].column[bit].bit(game) << bit;
-      moves[ply] = static_cast<std::int16_t>(cells_ - ++heights[column] * width_ + column);
+  template <int kBits>
+  HWY_NOINLINE void list_moves(Batch& batch, std::uint64_t start, int from, int to, int end) {
+    for (int game = from; game < to; ++game) {
+      int ending = stones_;
+      while (ending < end && history_[ending].winners.bit(game) == 0) ++ending;
+      const std::span<std::int16_t> moves = batch.list(start + game, ending);
+      std::array<int, 1 << kBits> heights{};
+      for (const Cell cell : match_.from) ++heights[cell.column];
+      for (std::size_t ply = stones_; ply < moves.size(); ++ply) {
+        int column = 0;
+        for (int bit = 0; bit < kBits; ++bit) column |= history_[ply].column[bit].bit(game) << bit;
+        moves[ply] = static_cast<std::int16_t>(cells_ - ++heights[column] * width_ + column);
+      }
     }
   }
 
@@ -358,20 +378,9 @@ class GravityEngine : GravityBoard {
 
 int plane_size() { return kGamesInPlane; }
 
-template <class Work>
-HWY_INLINE void run_engine(const Match& match, Work& work) {
-  switch (column_bits(match.rules.width)) {
-    case 1: return GravityEngine<1>(match).play(work);
-    case 2: return GravityEngine<2>(match).play(work);
-    case 3: return GravityEngine<3>(match).play(work);
-    case 4: return GravityEngine<4>(match).play(work);
-    default: return GravityEngine<5>(match).play(work);
-  }
-}
-
-void run_gravity(const Match& match, Batch& batch) { run_engine(match, batch); }
+void run_gravity(const Match& match, Batch& batch) { GravityEngine(match).play(batch); }
 void roll_out_gravity(const Match& match, std::span<Rollout> rollouts) {
-  run_engine(match, rollouts);
+  GravityEngine(match).play(rollouts);
 }
 
 }  // namespace inarow::HWY_NAMESPACE

@@ -77,26 +77,30 @@ SelfplayResult record_games(const Match& match, std::uint64_t games, const Selfp
   checked(match.rules);
   check_policies(match);
   const Formatter formatter(match);
-  using Piece = std::shared_ptr<fmt::memory_buffer>;
-  using Mode = tbb::filter_mode;
-  return play_in_chunks(match, games, options, [&](std::uint64_t first, const GameBuffers& played) {
+  // One for each piece under way. New memory for each would cost as much as all the formatting.
+  std::vector<fmt::memory_buffer> texts(
+      2 * static_cast<std::size_t>(support::resolve_threads(options.threads)));
+  const auto record = [&](std::uint64_t first, const GameBuffers& played) {
     std::size_t next = 0;
     const auto hand_out = [&](tbb::flow_control& flow) {
       if (next >= played.lengths.size()) flow.stop();
       return std::exchange(next, next + kGamesInPiece);
     };
     const auto format = [&](std::size_t start) {
-      Piece text = std::make_shared<fmt::memory_buffer>();
+      fmt::memory_buffer& text = texts[start / kGamesInPiece % texts.size()];
+      text.clear();
       for (std::size_t i = start; i < std::min(start + kGamesInPiece, played.lengths.size()); ++i)
-        formatter.append(*text, first + i, result_of(played, i), moves_of(match.rules, played, i));
-      return text;
+        formatter.append(text, first + i, result_of(played, i), moves_of(match.rules, played, i));
+      return std::string_view(text.data(), text.size());
     };
-    const auto collect = [&](const Piece& text) { write({text->data(), text->size()}); };
-    support::run_pipeline(2 * static_cast<std::size_t>(support::resolve_threads(options.threads)),
-                          tbb::make_filter<void, std::size_t>(Mode::serial_in_order, hand_out) &
-                              tbb::make_filter<std::size_t, Piece>(Mode::parallel, format) &
-                              tbb::make_filter<Piece, void>(Mode::serial_in_order, collect));
-  });
+    using Mode = tbb::filter_mode;
+    support::run_pipeline(
+        texts.size(),
+        tbb::make_filter<void, std::size_t>(Mode::serial_in_order, hand_out) &
+            tbb::make_filter<std::size_t, std::string_view>(Mode::parallel, format) &
+            tbb::make_filter<std::string_view, void>(Mode::serial_in_order, std::cref(write)));
+  };
+  return play_in_chunks(match, games, options, record);
 }
 
 }  // namespace inarow
