@@ -1,3 +1,4 @@
+// `nqueens check` checks that the placements in a file are solutions.
 #include "nqueens/app/options.hpp"
 #include "nqueens/formats/placements.hpp"
 

@@ -1,3 +1,4 @@
+// `nqueens list` prints the solutions of a board in order.
 #include <limits>
 
 #include "nqueens/app/options.hpp"

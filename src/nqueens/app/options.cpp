@@ -5,7 +5,6 @@
 
 #include "nqueens/app/arguments.hpp"
 #include "nqueens/formats/board_file.hpp"
-#include "nqueens/formats/render.hpp"
 #include "nqueens/operations/solvers.hpp"
 
 namespace nqueens::app {
@@ -102,15 +101,6 @@ Format FormatOption::value_or(Format fallback) const {
   if (json && named.value_or(Format::kJsonl) != Format::kJsonl)
     support::refuse("--json means --format jsonl; leave out one of --json and --format");
   return json ? Format::kJsonl : named.value_or(fallback);
-}
-
-void append_solution(std::string& text, Format format, std::span<const int> columns) {
-  if (format == Format::kBoard)
-    append_board(text, columns);
-  else if (format == Format::kColumns)
-    append_columns(text, columns);
-  else
-    append_jsonl(text, columns);
 }
 
 }  // namespace nqueens::app

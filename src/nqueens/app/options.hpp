@@ -3,6 +3,7 @@
 
 #include "nqueens/app/commands.hpp"
 #include "nqueens/core/board.hpp"
+#include "nqueens/formats/render.hpp"
 #include "nqueens/run/share.hpp"
 
 namespace nqueens::app {
@@ -38,8 +39,6 @@ void add_memory_option(
 void add_shard_option(Command& command, std::optional<Shard>& shard, std::string_view verb);
 
 // For the commands that print solutions.
-enum class Format { kBoard, kColumns, kJsonl, kSvg };
-
 struct FormatOption {
   std::optional<Format> named;
   bool json = false;
@@ -49,8 +48,5 @@ struct FormatOption {
 
   Format value_or(Format fallback) const;
 };
-
-// For any format but kSvg, which needs the constraints too.
-void append_solution(std::string& text, Format format, std::span<const int> columns);
 
 }  // namespace nqueens::app

@@ -1,3 +1,4 @@
+// `nqueens solve` prints one solution.
 #include "nqueens/app/options.hpp"
 #include "nqueens/formats/render.hpp"
 #include "nqueens/solutions.hpp"

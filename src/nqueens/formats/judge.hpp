@@ -153,7 +153,7 @@ class Judge {
                     squares.size(), line_of(0), width_);
     if (width_ > kMaxQueens) refuse_size(origin);
     columns_.push_back(kNoQueen);
-    for (int column = 0; const int mark : squares) {
+    for (int column = 0; const auto mark : squares) {
       if (mark == 'Q' || mark == '1' || mark == 1) put({static_cast<int>(rows_.size()), column});
       ++column;
     }
@@ -188,7 +188,8 @@ class Judge {
     ++result_.placements;
     result_.smallest = std::min(result_.smallest, size);
     result_.largest = std::max(result_.largest, size);
-    if ((unreported_queens_ += size) < kQueensPerReport) return;
+    unreported_queens_ += size;
+    if (unreported_queens_ < kQueensPerReport) return;
     if (on_progress_) on_progress_(result_.placements);
     unreported_queens_ = 0;
   }

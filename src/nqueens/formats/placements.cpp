@@ -390,7 +390,7 @@ class Reader {
     const std::size_t names = std::ranges::count(text, ',') + std::ranges::count(text, ';');
     if (names >= kFewestQueens && has_only(text.substr(0, text.find_first_of(",;")), "\"") &&
         !is_separator(text.back()))
-      start_table(names);
+      start_table(names, true);
     return skip(text);
   }
 
@@ -441,7 +441,8 @@ class Reader {
     bool is_regular = true;
     const auto add = [&](Text before, Text digits, Text after) {
       tail = after;
-      if (columns > 0 && (before == "." || before == "e+") && has_only(digits, "0")) return;
+      const bool is_fraction = before == "." || before == "e+" || before == "E+";
+      if (columns > 0 && is_fraction && has_only(digits, "0")) return;
       if (columns == 0) std::tie(corner, next) = std::pair(before, whole_number(digits) == 1);
       if (columns == 1) name = trimmed(before);
       is_regular &= whole_number(digits) == next++ && (columns == 0 || trimmed(before) == name);
@@ -456,12 +457,13 @@ class Reader {
     const bool has_corner = has_any(corner, kSeparators) || corner.starts_with("  ");
     const bool is_header = has_names || (has_corner && columns != cells_);
     if (!has_names && (is_header || columns_ == 0)) maybe_header_ = origin();
-    if (is_header) start_table(columns);
+    if (is_header) start_table(columns, has_any(corner, kSeparators));
     return is_header && skip(in_.line);
   }
 
-  void start_table(std::size_t columns) {
+  void start_table(std::size_t columns, bool has_index) {
     columns_ = columns;
+    has_index_ = has_index;
     cells_ = 0;
   }
 
@@ -519,7 +521,11 @@ class Reader {
       if (columns_ ? size <= columns_ : !is_attempt) refuse_header();
       maybe_header_.reset();
     }
-    if (columns_ && cells_ == 0) cells_ = std::clamp(size, columns_, columns_ + 2);  // two indexes
+    if (columns_ && cells_ == 0) {  // a table has up to two indexes
+      const bool starts_with_index =
+          has_index_ && !has_label && is_digit(in_.line[in_.line[0] == '"']);
+      cells_ = std::clamp(size, columns_ + starts_with_index, columns_ + 2);
+    }
     if (columns_ && size != cells_)
       origin().refuse("this row has {} numbers, but its table has {}", size, cells_);
     if (!columns_ && !has_label && (firsts_rise_ || rests_solve_)) watch_for_index();
@@ -657,10 +663,12 @@ class Reader {
       const std::string key(in_.unquoted());
       if (kind == kOpen || in_.next() != kLabelEnd) refuse_text(origin(), "{" + key);
       const bool is_ours = key == "columns", is_size = key == "n" || key == "N";
-      if (((kind = in_.next()) == kOpen || is_ours) && std::exchange(is_filled, true))
+      kind = in_.next();
+      if ((kind == kOpen || is_ours) && std::exchange(is_filled, true))
         origin().refuse("this object has two lists or objects; keep only that of the placements");
       if (kind == kOpen) {
-        if ((needs_placement = is_ours)) judge_.count_from(0, origin());
+        needs_placement = is_ours;
+        if (is_ours) judge_.count_from(0, origin());
         read_list(false);
         judge_.end_board();
       } else if (is_ours && in_.text() == "null") {
@@ -691,7 +699,7 @@ class Reader {
   std::size_t columns_ = 0, cells_ = 0;  // that the header names, and the numbers in each row
   std::optional<Origin> maybe_header_, indexed_row_, short_line_;
   int last_first_ = -1;
-  bool firsts_rise_ = true, rests_solve_ = true, is_table_ = false;
+  bool has_index_ = false, firsts_rise_ = true, rests_solve_ = true, is_table_ = false;
 
   Remembered label_, title_;          // the letters of the last of each
   std::map<int, Remembered> packed_;  // the first of each length

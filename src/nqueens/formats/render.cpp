@@ -26,6 +26,31 @@ void append_joined(std::string& text, std::span<const int> columns, char separat
   text.resize(out - 1 - text.data());
 }
 
+void append_board(std::string& text, std::span<const int> columns) {
+  const std::size_t size = columns.size();
+  std::size_t row_start = text.size();
+  text.append(size * (size + 1), '.');
+  for (const int column : columns) {
+    text[row_start + column] = 'Q';
+    text[row_start + size] = '\n';
+    row_start += size + 1;
+  }
+  if (columns.empty()) text += '\n';
+}
+
+void append_columns(std::string& text, std::span<const int> columns) {
+  append_joined(text, columns, ' ');
+  text += '\n';
+}
+
+void append_jsonl(std::string& text, std::span<const int> columns) {
+  text += "{\"n\":";
+  text += std::to_string(columns.size());
+  text += ",\"columns\":[";
+  append_joined(text, columns, ',');
+  text += "]}\n";
+}
+
 constexpr int kLargestLabelled = 64;
 
 // The unit of length is one square. Queens are paths, since a font may lack the chess symbols.
@@ -74,29 +99,13 @@ std::string use(std::string_view shape, Square square, std::string_view attribut
 
 }  // namespace
 
-void append_board(std::string& text, std::span<const int> columns) {
-  const std::size_t size = columns.size();
-  std::size_t row_start = text.size();
-  text.append(size * (size + 1), '.');
-  for (const int column : columns) {
-    text[row_start + column] = 'Q';
-    text[row_start + size] = '\n';
-    row_start += size + 1;
-  }
-  if (columns.empty()) text += '\n';
-}
-
-void append_columns(std::string& text, std::span<const int> columns) {
-  append_joined(text, columns, ' ');
-  text += '\n';
-}
-
-void append_jsonl(std::string& text, std::span<const int> columns) {
-  text += "{\"n\":";
-  text += std::to_string(columns.size());
-  text += ",\"columns\":[";
-  append_joined(text, columns, ',');
-  text += "]}\n";
+void append_solution(std::string& text, Format format, std::span<const int> columns) {
+  if (format == Format::kBoard)
+    append_board(text, columns);
+  else if (format == Format::kColumns)
+    append_columns(text, columns);
+  else
+    append_jsonl(text, columns);
 }
 
 std::string draw_svg(const Puzzle& puzzle, std::span<const int> columns) {

@@ -8,10 +8,15 @@
 
 namespace nqueens {
 
-// Each appends a solution, given as the queens' columns, and ends with a newline.
-void append_board(std::string& text, std::span<const int> columns);    // rows of Q and .
-void append_columns(std::string& text, std::span<const int> columns);  // 1 3 0 2
-void append_jsonl(std::string& text, std::span<const int> columns);  // {"n":4,"columns":[1,3,0,2]}
+enum class Format {
+  kBoard,    // rows of Q and .
+  kColumns,  // 1 3 0 2
+  kJsonl,    // {"n":4,"columns":[1,3,0,2]}
+  kSvg,
+};
+
+// Appends a solution and a newline, in any format but kSvg, which needs the constraints too.
+void append_solution(std::string& text, Format format, std::span<const int> columns);
 
 // A chessboard with a solution on it, the puzzle's placed queens marked and its blocked squares
 // crossed out. Its length is linear in the size and the constraints.

@@ -28,9 +28,8 @@ std::string outcome(const std::string& text, const Puzzle& demands = {}) {
 TEST(Placements, ReadWhatIsRendered) {
   for (const int size : {4, 10, 11, 100, 101, 1001}) {
     std::string text;
-    append_board(text, *construct_solution(size));
-    append_columns(text, *construct_solution(size));
-    append_jsonl(text, *construct_solution(size));
+    for (const Format format : {Format::kBoard, Format::kColumns, Format::kJsonl})
+      append_solution(text, format, *construct_solution(size));
     EXPECT_EQ(outcome(text), "3 valid") << size;
   }
 }
@@ -134,6 +133,8 @@ constexpr const char* kEveryForm[] = {
     ",n,columns\n0,4,\"[1, 3, 0, 2]\"",
     "[[1]]\n[1] 2 4 1 3",
     "c(2L, 4L, 1L, 3L)",
+    ",0.00E+00,1.00E+00,2.00E+00,3.00E+00\n0,1.00E+00,3.00E+00,0.00E+00,2.00E+00",
+    ",q1,q2,q3,q4\n,1,3,0,2",
     ",0,1,2,3\n0,False,True,False,False\n1,False,False,False,True\n2,1,0,0,0\n3,0,0,1,0",
     "     [,1] [,2] [,3] [,4]\n[1,]    2    4    1    3",
     "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",2,4,1,3",
@@ -259,6 +260,7 @@ TEST(Placements, NameAHeaderOrAnIndexThatCouldBeQueens) {
       {"id,a,b,c,d\n1,2,0,3,1\n2,1,3,0,2", kIndex},
       {"0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0", kIndex},
       {",0,1,2,3\n0,1,3,0,2\n1,3,0,2", "line 3: this row has 4 numbers, but its table has 5"},
+      {"id,q1,q2,q3,q4\n1,3,0,2,", "line 2: this row has 4 numbers, but its table has 5"},
       {"0,1,2,3", "1: the queens on 0,0 and 1,1"},
       {"0 1 2 3\n0 1 3 2", "1: the queens on 0,0 and 1,1"},
       {"1,3,0,2\n0,1,2,3", "2: the queens on 0,0 and 1,1"},
