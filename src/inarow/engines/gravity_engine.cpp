@@ -3,6 +3,7 @@
 // cell. All games take each ply together, and those that have ended drop no stone. Nor do those of
 // a rollout, until the ply comes at which their position ends.
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "inarow/engines/engines.hpp"
@@ -356,16 +357,23 @@ class GravityEngine : GravityBoard {
 
   template <int kBits>
   HWY_NOINLINE void list_moves(Batch& batch, std::uint64_t start, int from, int to, int end) {
+    const Ply* const history = history_.data();
+    const int width = width_, stones = stones_;
+    std::array<int, 1 << kBits>
+        first_landings{};  // the cell on which each column's next stone lands
+    std::iota(first_landings.begin(), first_landings.end(), cells_ - width);
+    for (const Cell cell : match_.from) first_landings[cell.column] -= width;
     for (int game = from; game < to; ++game) {
-      int ending = stones_;
-      while (ending < end && history_[ending].winners.bit(game) == 0) ++ending;
-      const std::span<std::int16_t> moves = batch.list(start + game, ending);
-      std::array<int, 1 << kBits> heights{};
-      for (const Cell cell : match_.from) ++heights[cell.column];
-      for (std::size_t ply = stones_; ply < moves.size(); ++ply) {
-        int column = 0;
-        for (int bit = 0; bit < kBits; ++bit) column |= history_[ply].column[bit].bit(game) << bit;
-        moves[ply] = static_cast<std::int16_t>(cells_ - ++heights[column] * width_ + column);
+      int ending = stones;
+      while (ending < end && history[ending].winners.bit(game) == 0) ++ending;
+      std::array landings = first_landings;
+      const Ply* ply = history + stones;
+      for (std::int16_t& cell : batch.list(start + game, ending).subspan(stones)) {
+        unsigned column = 0;
+        for (int bit = kBits - 1; bit >= 0; --bit) column = 2 * column + ply->column[bit].bit(game);
+        cell = static_cast<std::int16_t>(landings[column]);
+        landings[column] -= width;
+        ++ply;
       }
     }
   }
