@@ -60,7 +60,7 @@ void require_memory_to_recount(const Job& job, std::uint64_t asked) {
 
 int Executor::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
                   const std::stop_token& stop, const AdvanceSink& on_advance) {
-  const std::vector<Unit> order = schedule(*job.plan, units, job.threads);
+  const std::vector<Unit> order = schedule(*job.plan, units, job.threads, stop);
   run_units(*job.plan, job.threads, each_of(order), sink, stop, on_advance);
   return job.threads;
 }

@@ -65,7 +65,8 @@ std::vector<Unit> units_of(const Share& share, Unit units) {
   return held;
 }
 
-std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads) {
+std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads,
+                           const std::stop_token& stop) {
   const Unit batch_size = plan.batch();
   std::vector<Unit> starts;  // of the batches, as indices into `units`
   for (Unit i = 0; i < units.size(); ++i)
@@ -82,10 +83,14 @@ std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int
   std::vector<Unit> order;
   order.reserve(units.size());
   const auto take = [&order](std::span<const Unit> batch) {
-    order.insert(order.end(), batch.begin(), batch.end());
+    // One by one: most batches are a single unit, for which memmove is far slower.
+    for (const Unit unit : batch) order.push_back(unit);
   };
   std::size_t place = 0;
-  while (order.size() + kSortedUnitsPerThread * threads < units.size()) take(batch_at(place++));
+  while (order.size() + kSortedUnitsPerThread * threads < units.size()) {
+    if (stop.stop_requested()) return {};
+    take(batch_at(place++));
+  }
 
   std::multimap<double, std::span<const Unit>, std::greater<>> tail;  // by the longest unit
   for (; place < batches; ++place) {

@@ -49,6 +49,15 @@ std::vector<Record> run_all(const Plan& plan, int threads) {
   return records;
 }
 
+// Ordering ten million units takes seconds.
+TEST(Runner, AStopCutsTheScheduleShort) {
+  const FakePlan plan(1000, [](Unit) { return Count{0}; });
+  std::stop_source source;
+  EXPECT_EQ(schedule(plan, all_units(plan), 1, source.get_token()).size(), 1000U);
+  source.request_stop();
+  EXPECT_THAT(schedule(plan, all_units(plan), 1, source.get_token()), testing::IsEmpty());
+}
+
 TEST(Runner, CountsEachUnitOnceOnAnyThreads) {
   const FakePlan plan(1000, [](Unit unit) { return Count{unit} << 64; });
   for (const int threads : {1, 2, 64}) {

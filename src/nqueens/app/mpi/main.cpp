@@ -15,7 +15,7 @@ class Dealer {
  public:
   Dealer(const Plan& plan, const std::vector<Unit>& units, int threads, int ranks,
          const std::stop_token& stop)
-      : plan_(plan), order_(schedule(plan, units, threads)), left_(order_), ranks_(ranks) {
+      : plan_(plan), order_(schedule(plan, units, threads, stop)), left_(order_), ranks_(ranks) {
     const UnitCost cost = costs_until(plan, stop);
     for (const Unit unit : units) cost_left_ += cost(unit);
   }
