@@ -1,4 +1,6 @@
 // `inarow judge`: replays recorded games, and says how each ended.
+#include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
@@ -13,6 +15,18 @@ struct JudgeCommand {
   PsqRules psq;
   bool gravity = false, json = false;
 };
+
+// Whether exact, caro or renju would end the game otherwise than freestyle does.
+bool depends_on_rule(const Record& record, const Verdict& freestyle) {
+  Rules exact = record.rules;
+  exact.rule = Rule::kExact;
+  return std::ranges::any_of(
+      std::array{Variant::kNone, Variant::kCaro, Variant::kRenju}, [&](Variant variant) {
+        if (variant == Variant::kRenju && exact.k != kRenjuK) return false;
+        const Verdict other = judge(exact, record.cells, variant);
+        return other.result != freestyle.result || other.ply != freestyle.ply;
+      });
+}
 
 class Judging {
  public:
@@ -45,9 +59,9 @@ class Judging {
 
   void judge_game(const std::string& path, const support::Origin& origin, const Record& record) {
     note_ignored_options(record);
-    note_unknown_league(origin, record);
     const Verdict verdict =
         origin.locate([&] { return judge(record.rules, record.cells, record.variant); });
+    if (!record.unknown_league.empty()) mind_unknown_league(origin, record, verdict);
     const Result stated = record.stated_result.value_or(verdict.result);
     ++results_[verdict.result];
     if (stated != verdict.result) ++misreported_;
@@ -71,8 +85,12 @@ class Judging {
       note("warning: --rule and -k are for .psq files; a JSON record is judged by its own");
   }
 
-  void note_unknown_league(const support::Origin& origin, const Record& record) {
-    if (record.unknown_league.empty() || record.unknown_league == noted_league_) return;
+  void mind_unknown_league(const support::Origin& origin, const Record& record,
+                           const Verdict& verdict) {
+    if (origin.locate([&] { return depends_on_rule(record, verdict); }))
+      origin.refuse("the league {} is unknown, and the result depends on the rule; give --rule",
+                    support::quote(record.unknown_league));
+    if (record.unknown_league == noted_league_) return;
     noted_league_ = record.unknown_league;
     note("warning: {}, line {}: the league {} is unknown and judged as freestyle; give --rule",
          origin.name, origin.line, support::quote(noted_league_));

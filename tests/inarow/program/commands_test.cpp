@@ -132,6 +132,19 @@ TEST(InarowJudge, WarnsOfARuleThatItCannotApply) {
               HasSubstr("judged by its own"));
 }
 
+// An overline wins only under freestyle, and a five that is closed at both ends not under caro.
+TEST(InarowJudge, RefusesToGuessARuleThatDecidesTheGame) {
+  const auto game = [](const std::string& moves) {
+    return "printf '%s\\n' 'Piskvorky 15x15' " + moves + " -1 1,Pente | inarow judge -q -";
+  };
+  const std::string four = "2,1 1,9 3,1 3,9 4,1 5,9 5,1 7,9 ";
+  EXPECT_THAT(harness::output_of(game(four + "6,1")), HasSubstr("first wins"));
+  for (const std::string& moves : {four + "7,1 9,9 6,1", four + "9,5 1,1 12,7 7,1 6,1"}) {
+    harness::expect_refused(game(moves), "the result depends on the rule");
+    EXPECT_THAT(harness::output_of(game(moves) + " --rule freestyle"), HasSubstr("first wins"));
+  }
+}
+
 TEST(InarowJudge, SumsUpSeveralGames) {
   const std::string command = "inarow judge" + sample("version-1.jsonl") + " -";
   const std::string games = "Piskvorky 15x15\n8,8\nPiskvorky 15x15\n0,0\n";
