@@ -78,31 +78,30 @@ struct Subject {
   // Every combination but those of one engine. The reference has no instruction set of its own.
   std::vector<Way> ways(std::uint64_t games, std::string_view but) const {
     std::vector<Way> all;
-    for (const std::string& engine : given.engines)
-      for (const std::string& isa : given.shared.isas)
+    for (const std::string& engine : given.engines) {
+      for (const std::string& asked : given.shared.isas) {
+        const std::string isa(support::choose_isa(engine == "reference" ? "scalar" : asked).family);
         for (const int threads : given.shared.threads)
-          if (engine != but)
-            all.push_back(
-                {engine,
-                 std::string(engine == "reference" ? "scalar" : support::choose_isa(isa).family),
-                 support::resolve_threads(threads), games});
+          if (engine != but) all.push_back({engine, isa, support::resolve_threads(threads), games});
+      }
+    }
     return all;
   }
 
   std::vector<BenchRow> rows(const std::vector<Way>& ways,
                              const std::function<Timed(const Way&)>& run) const {
     std::vector<BenchRow> all;
-    for (const Way& way : ways)
-      add_row(all, {keys_of(way), [=, this](BenchRow& row, const BenchRow::Tell&) {
-                      const Timed timed = run(way);
-                      if (!stop.stop_requested())
-                        row.keys.set("moves", std::to_string(timed.moves));
-                      if (!timed.fault.empty())
-                        row.fault =
-                            fmt::format("WRONG RESULT: on {}, {} {} ({}); run 'inarow verify'",
-                                        describe(match.rules), way.engine, timed.fault, way.isa);
-                      return timed.seconds;
-                    }});
+    for (const Way& way : ways) {
+      const auto run_row = [=, this](BenchRow& row, const BenchRow::Tell&) {
+        const Timed timed = run(way);
+        if (!stop.stop_requested()) row.keys.set("moves", std::to_string(timed.moves));
+        if (!timed.fault.empty())
+          row.fault = fmt::format("WRONG RESULT: on {}, {} {} ({}); run 'inarow verify'",
+                                  describe(match.rules), way.engine, timed.fault, way.isa);
+        return timed.seconds;
+      };
+      add_row(all, {keys_of(way), run_row});
+    }
     return all;
   }
 };

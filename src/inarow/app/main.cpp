@@ -1,3 +1,4 @@
+// The program `inarow`.
 #include "inarow/app/commands.hpp"
 
 int main(int argc, char** argv) {

@@ -1,8 +1,8 @@
 // Counts every game. They are too many to walk, so it counts the ways to reach each position, one
 // number of stones at a time.
 //
-// A position is a set of occupied cells, and the subset of those that is the first
-// player's; numbering both densely keeps two layers of the 4x4 board within 32 MB.
+// A position is a set of occupied cells, and the subset of those that is the first player's;
+// numbering both densely keeps two layers of the 4x4 board within 32 MB.
 //
 // Only the cells that are free at the start have a bit in those sets, and "first" is the player who
 // moves then.

@@ -54,8 +54,8 @@ std::optional<Count> count_on_line(std::string_view line) {
 // Runs and judges the rows of one board.
 class Contest {
  public:
-  Contest(Board board, SolverTable table, std::stop_token stop)
-      : board_(std::move(board)), table_(table), stop_(std::move(stop)) {}
+  Contest(const Board& board, SolverTable table, std::stop_token stop)
+      : board_(board), table_(table), stop_(std::move(stop)) {}
 
   double run_solver(const Setting& setting, BenchRow& row, const BenchRow::Tell& tell) {
     // A shorter count would time the threads' waking and the cold caches, so a run repeats it.
