@@ -59,7 +59,7 @@ void add(Case wanted) {
     const int black = wanted.k - parity * (wanted.n % 2);
     return wanted.colour == kBlack ? black : half_size(wanted.n, parity) - black;
   };
-  if (queens(0) > kMaxStreamedQueens) return;  // there is no choice
+  if (queens(0) > kMaxFamilyQueens) return;  // there is no choice
   for (const Filling filling : {Filling::kSearch, Filling::kJoin}) {
     wanted.filling = filling;
     const std::string name =

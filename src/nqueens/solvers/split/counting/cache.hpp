@@ -1,3 +1,4 @@
+// The cache in which all threads share the tiles.
 #pragma once
 
 #include <condition_variable>
@@ -16,7 +17,6 @@ template <class Key>
 class Cache {
  public:
   void set_budget(std::size_t bytes) { budget_ = bytes; }
-  std::size_t budget() const { return budget_; }
 
   // A key always goes with the same type of value, which has a method bytes(). Throws Stopped.
   template <class Value, class Build>

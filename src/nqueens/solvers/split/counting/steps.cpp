@@ -26,9 +26,8 @@ constexpr std::int64_t widest_spread(int n, int members) {
 }
 
 // Queens may stand too close for their diagonals, so not all spreads of rows and columns will do.
-// Their falling and rising
-// diagonals together spread twice as much, and q distinct diagonals of one colour spread at least
-// q^2 (q^2 - 1) / 3.
+// Their falling and rising diagonals together spread twice as much, and q distinct diagonals of one
+// colour spread at least q^2 (q^2 - 1) / 3.
 constexpr bool spread_suffices(int queens, std::int64_t rows_and_columns) {
   return 3 * rows_and_columns >= std::int64_t{queens} * queens * (queens * queens - 1);
 }

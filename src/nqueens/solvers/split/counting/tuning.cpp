@@ -70,7 +70,7 @@ Prices::Prices(int n, int even_queens, int odd_queens)
   line_ = kNodeSeconds * (all + cells);
   fan_out_ = all / nodes(n, even_queens, odd_queens, even_queens);
 
-  if (std::max(even_queens, odd_queens) > kMaxStreamedQueens) return;
+  if (std::max(even_queens, odd_queens) > kMaxFamilyQueens) return;
   const auto [shorter, longer] = std::minmax(even_length_, odd_length_);
   const double lanes = longer / kLaneBits + 0.5;
   // Longer lists make bundles that share more diagonals, and so let fewer visits through.

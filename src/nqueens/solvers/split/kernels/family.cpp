@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 namespace nqueens::split {
 
 Family::Family(Half rows, const RowMasks& allowed) : rows_(rows) {
   const int queens = std::popcount(rows), upper_queens = queens / 2;
-  assert(queens <= kMaxQueens);
+  if (queens > kMaxFamilyQueens) throw std::logic_error("too many queens for the join");
   for (Half left = rows; left;) all_columns_ |= allowed[pop_lowest(left)];
   Half lower_rows = rows;
   for (int queen = 0; queen < upper_queens; ++queen) pop_lowest(lower_rows);
@@ -53,11 +54,11 @@ Family::Index Family::file_by_columns(const std::vector<Piece>& pieces, Half all
   return index;
 }
 
-void Family::append_list(Half columns, Code tag, Placements& out) const {
+void Family::append_list(Half columns, Placements& out) const {
   if (columns & ~all_columns_) return;
 
   // chosen[s]: the members of `columns` whose ranks are the bits of s.
-  std::array<std::uint16_t, 1 << kMaxQueens> chosen;
+  std::array<std::uint16_t, 1 << kMaxFamilyQueens> chosen;
   chosen[0] = 0;
   for (Half left = columns, known = 1; left; known *= 2) {
     const auto column = static_cast<std::uint16_t>(bit(pop_lowest(left)));
@@ -79,7 +80,7 @@ void Family::append_list(Half columns, Code tag, Placements& out) const {
     Code* codes = out.codes.data();
     for (std::size_t i = first; i < last; ++i) {
       const Diagonals upper_diagonals = upper_.pieces.diagonals[i];
-      const Code upper_code = upper_.pieces.codes[i] | tag;
+      const Code upper_code = upper_.pieces.codes[i];
       // No branch: a pair that clashes is written too, and then overwritten.
       for (std::size_t j = 0; j < count; ++j) {
         diagonals[size] = upper_diagonals | lower_diagonals[j];
@@ -104,7 +105,7 @@ void generate(const Family& family, std::span<const Half> column_sets, ListRange
   int list = wanted.first;
   for (; list < wanted.last && placements.size() < limit; ++list) {
     poll(stop);
-    family.append_list(column_sets[list], static_cast<Code>(list) << kListShift, placements);
+    family.append_list(column_sets[list], placements);
     const auto end = static_cast<std::uint32_t>(placements.size());
     out.longest = std::max(out.longest, end - out.starts.back());
     out.starts.push_back(end);

@@ -35,13 +35,11 @@ struct LatticeSquare {
   constexpr Diagonals diagonals() const { return bit(falling()) | bit(kFirstRising + rising()); }
 };
 
-// A placement's queens: four bits for the column of each, from its first row on. The top 16 bits
-// name its list.
-using Code = std::uint64_t;
+// A placement's queens: four bits for the column of each, from its first row on.
+using Code = std::uint32_t;
 
-constexpr int kMaxQueens = 12;  // more cannot spread enough on 32 rows
 constexpr int kColumnBits = 4;
-constexpr int kListShift = kMaxQueens * kColumnBits;
+constexpr int kMaxFamilyQueens = 8;  // a colour with more in a family is always searched
 
 // Placements as two parallel arrays.
 struct Placements {
@@ -71,8 +69,8 @@ class Family {
   Half rows() const { return rows_; }
   Half columns() const { return all_columns_; }
 
-  // Appends the placements in exactly these columns, with `tag` added to each code.
-  void append_list(Half columns, Code tag, Placements& out) const;
+  // Appends the placements in exactly these columns.
+  void append_list(Half columns, Placements& out) const;
 
  private:
   // A placement in some of the rows.

@@ -110,7 +110,7 @@ class Visitor {
  private:
   const Dictionary& dictionary_;
   Plane* safe_;
-  std::array<std::array<std::uint8_t, 2>, kMaxStreamedQueens * kMaxHalf> planes_;  // of each square
+  std::array<std::array<std::uint8_t, 2>, kMaxFamilyQueens * kMaxHalf> planes_;  // of each square
 };
 
 // A visit adds at most 8 to a lane's sum, so this many cannot overflow its byte.

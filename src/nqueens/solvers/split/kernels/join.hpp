@@ -55,9 +55,6 @@ Slices slice(const support::Isa& isa, Lists& lists, const std::stop_token& stop)
 // The rows of a stream are cut into groups of up to three: a visit costs a load for each.
 constexpr int kMaxGroups = 4;
 
-// A colour with more in a family is always searched.
-constexpr int kMaxStreamedQueens = 8;
-
 // The ways to fill each group of rows. The entries are, in order: one that attacks everything (for
 // padding), one without queens, the squares, and those of two and three queens.
 struct Dictionary {

@@ -1,7 +1,8 @@
+// Encodes the streamed family of a join: each placement as its central diagonals, and its entries
+// in a dictionary of the ways to fill a few rows.
 #include "nqueens/solvers/split/kernels/join.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace nqueens::split {
 namespace {
@@ -55,7 +56,6 @@ Stream::Stream(const Lists& lists, const RowMasks& allowed)
     : range(lists.range), starts(lists.starts), longest_list(lists.longest) {
   const Half rows = lists.rows;
   const int queens = std::popcount(rows), groups = std::max(2, queens - 4);
-  if (queens > kMaxStreamedQueens) throw std::logic_error("too many queens for the join");
   // Round the middle square, whose row and column are counted in halves.
   const int i = mean_in_halves(rows), j = mean_in_halves(lists.columns);
   first_falling = std::clamp((i - j + 2 * (kMaxHalf - 1)) / 2 - 7, 0, kDiagonalsPerSlope - 16);
@@ -95,7 +95,7 @@ Stream::Stream(const Lists& lists, const RowMasks& allowed)
   for (std::size_t p = 0; p < placements.size(); ++p)
     diagonals[p] = central(placements.diagonals[p]);
   for (int group = 0, shift = 0; group < groups; shift += code_bits[group++]) {
-    const Code mask = first_bits(code_bits[group]);
+    const auto mask = static_cast<Code>(first_bits(code_bits[group]));
     for (std::size_t p = 0; p < placements.size(); ++p)
       codes[p] |= std::uint32_t{fields[group][placements.codes[p] >> shift & mask]}
                   << (8 * first_byte(group, groups));
