@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(nqueens VERSION 1.1.0 LANGUAGES CXX
+project(nqueens VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "Fast N-queens counting and N-in-a-row self-play")
 
 option(NQUEENS_BUILD_PROGRAMS "Build the command-line programs" ${PROJECT_IS_TOP_LEVEL})
@@ -10,6 +10,8 @@ option(NQUEENS_BUILD_PYTHON "Build the Python extension" OFF)
 option(NQUEENS_FETCH "Download the libraries that the system lacks" OFF)
 option(NQUEENS_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+set(NQUEENS_CUDA auto CACHE STRING
+    "The GPUs to build for: auto (those of this machine), all, OFF, or a list such as 89;120")
 option(NQUEENS_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -25,6 +27,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(GNUInstallDirs)
 include(cmake/Requirements.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
 
 add_subdirectory(src/support)
 add_subdirectory(src/nqueens)

@@ -19,6 +19,7 @@ install(FILES cmake/nqueens-config.cmake ${generated}/nqueens-config-version.cma
         DESTINATION ${package_folder})
 
 # The pkg-config files.
+get_property(cuda_libraries GLOBAL PROPERTY nqueens_cuda_libraries)
 set(libraries nqueens inarow)
 set(templates library library)
 

@@ -1,30 +1,41 @@
-# Gives TARGET the project's warnings and private headers, and every .cpp file directly inside
-# the folders that follow but for a main.cpp.
+# Gives TARGET the project's warnings and private headers, and every .cpp file directly inside the
+# folders that follow but for main.cpp and no_cuda.cpp.
+#
+# Those files are compiled as one, since they share most of their headers and templates. Kernels stay
+# apart, as Highway reads them once for each target, and so do the files after APART, which tests
+# replace. OPTIMISE gives an optimised build a lower level, for code whose speed matters less.
 function(nqueens_sources target)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/main.cpp$")
-    target_sources(${target} PRIVATE ${sources})
+  cmake_parse_arguments(PARSE_ARGV 1 given "" OPTIMISE APART)
+  set(includes)
+  foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
+    get_filename_component(folder ${folder} ABSOLUTE)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/(main|no_cuda).cpp$")
+    foreach(source IN LISTS sources)
+      cmake_path(GET source FILENAME name)
+      file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
+      if(is_kernel OR name IN_LIST given_APART)
+        target_sources(${target} PRIVATE ${source})
+      else()
+        string(APPEND includes "#include \"${source}\"\n")
+      endif()
+    endforeach()
   endforeach()
+  if(includes)
+    string(MAKE_C_IDENTIFIER ${ARGV1} name)
+    set(joined ${CMAKE_CURRENT_BINARY_DIR}/joined-${target}-${name}.cpp)
+    string(REPLACE "\"${PROJECT_SOURCE_DIR}/src/" "\"" includes "${includes}")
+    string(REPLACE "\"${PROJECT_SOURCE_DIR}/" "\"../" includes "${includes}")
+    file(CONFIGURE OUTPUT ${joined} CONTENT "@includes@" @ONLY)
+    target_sources(${target} PRIVATE ${joined})
+    set_source_files_properties(${joined} PROPERTIES COMPILE_OPTIONS
+                                "$<$<CONFIG:Release>:${given_OPTIMISE}>")
+  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # GCC takes a private type of an included file for one that other files might see.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Werror=switch
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
                          $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
-endfunction()
-
-# Precompiles for TARGET the headers that most files include, and any that follow. Reading them
-# anew for each file is half of a build's time.
-function(nqueens_precompile target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <functional> <memory>
-                            <mutex> <optional> <span> <stop_token> <string> <thread> <vector>
-                            <fmt/format.h> ${ARGN})
-  # The kernels go without: after a precompiled header, GCC 12 mishandles Highway's target pragmas.
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
-    if(is_kernel)
-      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-    endif()
-  endforeach()
 endfunction()
 
 # Makes TARGET a library that others will link.
@@ -42,7 +53,6 @@ endfunction()
 function(nqueens_library target)
   add_library(${target} STATIC)
   nqueens_sources(${target} ${ARGN})
-  nqueens_precompile(${target})
   nqueens_publish(${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()

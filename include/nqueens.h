@@ -37,7 +37,7 @@ typedef enum nqueens_code {
  * until the thread's next call that returns a code. */
 const char* nqueens_message(void);
 
-/* Of the library, such as "1.1.0". */
+/* Of the library, such as "1.2.0". */
 const char* nqueens_version(void);
 
 /* Counted from 0 at the top left. */
@@ -67,7 +67,7 @@ typedef struct nqueens_options {
   uint64_t memory; /* a limit in bytes */
   /* In place of a ledger, a folder that any number of processes and machines count in at once. */
   const char* campaign;
-  const char* device; /* auto or cpu. GPU support is not built, so gpu and all are refused */
+  const char* device;                /* auto (the CPU), cpu, gpu, some GPUs as in gpu:0,2, or all */
   uint32_t shard_index, shard_count; /* only this one of so many even shares; needs a ledger */
 
   const int* after;  /* nqueens_solutions skips the solutions up to these n columns */
@@ -117,6 +117,9 @@ nqueens_code nqueens_check(const int* columns, int n, size_t count, uint8_t* ver
 
 /* ---- Long counts ---- */
 
+/* How many GPUs this process sees. */
+int nqueens_gpus(void);
+
 /* A value and its 95% confidence interval. `high` is infinite if the sample cannot bound it. */
 typedef struct nqueens_interval {
   double value, low, high;
@@ -127,6 +130,7 @@ typedef struct nqueens_forecast {
   nqueens_interval core_seconds, wall_seconds, count;
   uint64_t memory; /* in bytes */
   uint64_t units_total;
+  nqueens_interval gpu_seconds; /* core_seconds are those of CPUs alone */
 } nqueens_forecast;
 
 /* Projects a count with these options, from a sample that takes about so many seconds. */
@@ -149,6 +153,7 @@ typedef struct nqueens_standing {
   uint64_t ledgers, ledgers_running;
   double core_seconds;
   double core_seconds_left, seconds_left; /* projected, and -1 if they cannot be */
+  double gpu_seconds;
 } nqueens_standing;
 
 /* How a count stands in ledgers or in a campaign's folder, which may be in use. It sets `standing`

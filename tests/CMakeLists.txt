@@ -1,14 +1,17 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} nqueens/*)
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} inarow/* nqueens/*)
 add_executable(all_tests)
-nqueens_sources(all_tests api harness inarow/library inarow/program support ${areas})
+foreach(folder api harness support ${areas})
+  nqueens_sources(all_tests ${folder})
+endforeach()
 if(NQUEENS_BUILD_C)
   nqueens_sources(all_tests c)
   target_link_libraries(all_tests PRIVATE nqueens::c)
 endif()
-nqueens_precompile(all_tests <filesystem> <random> <gmock/gmock.h>)
+target_precompile_headers(all_tests PRIVATE <filesystem> <random> <thread> <fmt/format.h>
+                          <gmock/gmock.h> <nlohmann/json.hpp>)
 target_include_directories(all_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(all_tests PRIVATE PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                            TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
@@ -27,6 +30,7 @@ gtest_discover_tests(proofs DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRET
 
 add_subdirectory(faults)
 add_subdirectory(fuzz)
+add_subdirectory(gpu)
 
 if(NQUEENS_BUILD_PYTHON)
   add_test(NAME Python.Pytest COMMAND ${Python_EXECUTABLE} -B -m pytest -q

@@ -68,7 +68,9 @@ struct CountOptions {
   /// In place of a ledger, a folder that any number of processes and machines count in at once. The
   /// call makes it or joins it, and returns the count once every unit is there.
   std::optional<std::string> campaign = {};
-  std::string device = "auto";  ///< or cpu. GPU support is not built, so gpu and all are refused
+  /// Or cpu; gpu for every GPU, or some as in gpu:0,2; all for the CPU and every GPU. auto is the
+  /// CPU.
+  std::string device = "auto";
 };
 
 /// What the published counts, and arithmetic, say of a sum.
@@ -110,10 +112,21 @@ struct Setting {
   int threads = 0, plan = 0;
 };
 
+struct DeviceTime {
+  double core_seconds = 0;  ///< of CPUs alone
+  double gpu_seconds = 0;
+};
+
+/// What one device has done in one call.
+struct DeviceWork {
+  std::string name;  ///< "cpu", or such as "gpu:0"
+  std::uint64_t units = 0;
+  double seconds = 0;  ///< of the CPU, those of all its threads
+};
+
 /// How much of a plan, or of a share, is in the ledgers.
-struct Coverage {
+struct Coverage : DeviceTime {
   std::uint64_t units_done = 0, units_total = 0;
-  double core_seconds = 0;
 
   bool is_whole() const { return units_done == units_total; }
 };
@@ -121,6 +134,7 @@ struct Coverage {
 struct CountResult : Total, Setting {
   double seconds = 0;
   bool share_complete = false;  ///< all that was asked for is done, if only a shard
+  std::vector<DeviceWork> devices = {};
 
   /// Each is there if it was asked for, and there is a count. The turns come with `unique`.
   std::optional<Count> unique = {}, half_turn = {}, quarter_turn = {};
@@ -132,6 +146,9 @@ struct CountResult : Total, Setting {
   bool was_done = false;                                 ///< before this call
   std::uint64_t units_counted = 0, units_recounted = 0;  ///< in a campaign, by this call
 };
+
+/// The GPUs that this process sees, by the numbers that CountOptions::device gives them.
+std::vector<std::string> gpu_names();
 
 /// Counts the solutions on a board, and checks the total. Throws std::invalid_argument for options
 /// that do not suit the board or the machine, or one of errors.hpp. Any number of counts may run at

@@ -24,6 +24,11 @@ struct FileFailure : std::runtime_error {
   int error_number;  ///< the system's errno, or 0
 };
 
+/// A GPU has failed, and no other device is left to do its work. What was finished is kept.
+struct DeviceFailure : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
 /// A check has rejected a total: it is not the published one, or a ledger's records disagree.
 struct Mismatch : std::runtime_error {
   using runtime_error::runtime_error;

@@ -17,14 +17,14 @@ struct Interval {
 
 /// Its setting is that of the run that is projected.
 struct Estimate : Setting {
-  Interval core_seconds = {};
+  Interval core_seconds = {};  ///< of CPUs alone
   Interval wall_seconds = {};  ///< if each thread has a core like those that took the sample
   Interval count = {};
   std::uint64_t memory = 0;  ///< in bytes
   std::uint64_t units_total = 0;
   int size = 0;  ///< of the board
 
-  /// In seconds of core time.
+  /// In seconds of core time, or with GPUs in those of the first.
   double mean_unit = 0, longest_unit = 0;
   double lost_in_a_stop = 0;  ///< on average, by all the threads
   double saved_seconds = 0;   ///< by neighbouring units, for each other
@@ -35,6 +35,9 @@ struct Estimate : Setting {
   std::uint64_t draws = 0;
   int sampling_threads = 0;
   double seconds = 0;
+
+  int gpus = 0;
+  Interval gpu_seconds = {};  ///< of them all
 };
 
 /// Projects a count of the whole board from a sample that takes about so many seconds. Of the

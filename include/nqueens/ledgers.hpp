@@ -46,10 +46,9 @@ struct LedgerStatus {
 };
 
 /// Units or parts that were computed again, with the same result.
-struct Confirmation {
+struct Confirmation : DeviceTime {
   std::uint64_t items = 0;
   Count count = 0;  ///< the solutions in them
-  double core_seconds = 0;
 };
 
 /// What a run does not say of these is empty.
@@ -70,6 +69,7 @@ struct PlanStatus : Total, Coverage {
   std::string solver = {};
   int plan = 0;
   std::optional<double> core_seconds_left = {};  ///< projected; empty while too little is done
+  std::optional<double> gpu_seconds_left = {};   ///< the same, if GPUs did all that is left
   std::optional<double> seconds_left = {};       ///< at the pace of the workers that are running
   /// By method, the shards that have work left and no ledger.
   std::map<std::string, std::vector<Share>> missing_shards = {};
@@ -80,9 +80,13 @@ struct PlanStatus : Total, Coverage {
   Confirmation parts = {};                                ///< without the empty ones
   std::uint64_t conflicts = 0, units_overruled = 0;
 
-  /// Of the runs that left some work, with their core seconds.
-  std::map<Build, double> builds = {};
+  /// Of the runs that left some work, with their seconds.
+  std::map<Build, DeviceTime> builds = {};
   std::map<Processor, double> processors = {};
+  std::map<std::string, double> gpus = {};  ///< by model
+
+  /// GPUs that have failed, such as "node7:gpu:0", with their units that nothing has confirmed.
+  std::map<std::string, std::uint64_t> retired_gpus = {};
   std::uint64_t runs = 0, hosts = 0;
   std::string first_start = {}, last_start = {};
 };

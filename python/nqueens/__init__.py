@@ -12,7 +12,7 @@ pair (row, column), counted from 0 at the top left. Bad arguments raise ValueErr
 
 from . import _core, inarow
 from ._audit import Audit, audit
-from ._counting import Estimate, count, count_by_column, estimate
+from ._counting import Estimate, count, count_by_column, estimate, gpus
 from ._errors import MismatchError, TooLittleMemoryError
 from ._ledgers import LedgerStatus, PlanStatus, Status, count_shard, merge, status
 from ._solutions import Columns, check, iter_solutions, read_board, solutions, solve
@@ -34,6 +34,7 @@ __all__ = [
     "count_by_column",
     "count_shard",
     "estimate",
+    "gpus",
     "inarow",
     "iter_solutions",
     "merge",

@@ -62,7 +62,7 @@ def count(
         time_limit: In seconds. The count then stops, and saves its work.
         solver: Such as "split", "bitmask" or "tightest".
         plan: 2 has the solver "split" reach the count by other sums.
-        device: "auto" or "cpu". GPU support is not built, so "gpu" and "all" are refused.
+        device: "cpu", "gpu", some of `gpus()` as in "gpu:0,2", or "all". "auto" is the CPU.
         threads: By default, all that the process may use.
         isa: The instruction set, such as "avx2".
         memory: A limit in bytes. By default, all that the process may use.
@@ -74,6 +74,7 @@ def count(
         OSError: The ledger cannot be opened, locked, read or written.
         TimeoutError: The time limit came first.
         MismatchError: A check has rejected the total.
+        RuntimeError: Every device has failed. One that fails among others gives a warning.
     """
     puzzle = _arguments.puzzle(n, place, block, allowed)
     options = _arguments.count_options(
@@ -84,7 +85,7 @@ def count(
     if campaign is not None:
         options.join(_arguments.path("campaign", campaign))
     seconds = _arguments.time_limit(time_limit)
-    is_plain = ledger is None and campaign is None and seconds is None
+    is_plain = ledger is None and campaign is None and seconds is None and device == "auto"
     if int(n) <= _LARGEST_BRIEF and is_plain and not is_wanted(progress):
         # Starting threads and reading the process's limits would take longer than the count.
         options.threads = options.threads or 1
@@ -139,6 +140,12 @@ class Estimate:
     units_total: int
     solver: str
     threads: int
+    gpu_seconds: float = 0
+
+
+def gpus() -> list[str]:
+    """The names of the GPUs that this process sees, by the numbers that `device` gives them."""
+    return _core.gpus()
 
 
 def estimate(

@@ -89,6 +89,7 @@ class Status:
         count: None until all units are done, and if there is an objection.
         objection: Why a check rejects the sum, if one does.
         units_confirmed: Two runs computed them, and agree.
+        core_seconds: Of CPUs alone, beside `gpu_seconds`.
         core_seconds_left: A projection; None while too little is done.
         seconds_left: The same at the pace of the running workers; None if there are none.
         plans: Those that have a ledger. The other totals are those of the first.
@@ -110,6 +111,7 @@ class Status:
     seconds_left: float | None
     plans: tuple[PlanStatus, ...]
     plans_agree: bool | None
+    gpu_seconds: float
     report: str = field(repr=False)
 
 

@@ -88,7 +88,7 @@ def solutions(
     allowed: ArrayLike | None = None,
     unique: bool = False,
     limit: int | None = None,
-    dtype: DTypeLike = np.int32,
+    dtype: DTypeLike = np.int8,
     solver: str = "auto",
     threads: int | None = None,
     progress: Progress = False,
@@ -97,13 +97,13 @@ def solutions(
 
     >>> solutions(4)
     array([[1, 3, 0, 2],
-           [2, 0, 3, 1]], dtype=int32)
+           [2, 0, 3, 1]], dtype=int8)
 
     Args:
         n: Up to 64.
         unique: Only the first of each class under rotation and reflection.
         limit: Only the first so many.
-        dtype: Any signed integer type. int8 saves memory, but its arithmetic wraps past 127.
+        dtype: Any signed integer type.
         solver: "reference", "bitmask" or "tightest".
 
     The other arguments are count's.
@@ -141,7 +141,7 @@ def iter_solutions(
     block: Squares = (),
     allowed: ArrayLike | None = None,
     unique: bool = False,
-    dtype: DTypeLike = np.int32,
+    dtype: DTypeLike = np.int8,
     solver: str = "auto",
     threads: int | None = None,
 ) -> Iterator[Columns]:

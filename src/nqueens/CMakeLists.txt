@@ -1,13 +1,14 @@
-nqueens_library(nqueens core solvers/rows solvers/vector solvers/tightest solvers/split
-                solvers/split/units solvers/split/kernels solvers/split/counting
-                run ledger solutions formats operations)
+nqueens_library(nqueens solvers/split solvers/split/units solvers/split/kernels
+                solvers/split/counting solvers/split/gpu APART walker.cpp)
+nqueens_sources(nqueens core solvers/rows solvers/vector solvers/tightest solutions formats)
+nqueens_sources(nqueens run ledger operations OPTIMISE -O1)
+nqueens_add_gpu_code(nqueens solvers/split/gpu)
 add_library(nqueens::nqueens ALIAS nqueens)
 target_link_libraries(nqueens PRIVATE nqueens_support)
 
 if(NQUEENS_BUILD_PROGRAMS)
   add_library(nqueens_app STATIC)
-  nqueens_sources(nqueens_app app)
-  nqueens_precompile(nqueens_app)
+  nqueens_sources(nqueens_app app OPTIMISE -O0)
   target_link_libraries(nqueens_app PUBLIC nqueens nqueens_support_cli
                         PRIVATE nlohmann_json::nlohmann_json)
 

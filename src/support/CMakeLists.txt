@@ -17,8 +17,7 @@ target_link_libraries(nqueens_support PUBLIC TBB::tbb hwy::hwy fmt::fmt Threads:
 
 if(NQUEENS_BUILD_PROGRAMS)
   add_library(nqueens_support_cli STATIC)
-  nqueens_sources(nqueens_support_cli cli)
-  nqueens_precompile(nqueens_support_cli)
+  nqueens_sources(nqueens_support_cli cli OPTIMISE -O0)
   target_link_libraries(nqueens_support_cli PUBLIC nqueens_support
                         PRIVATE CLI11::CLI11)
 endif()

@@ -94,6 +94,11 @@ CgroupLimits cgroup_limits(const std::string& root) {
   return limits;
 }
 
+std::string host_name() {
+  std::array<char, 256> buffer{};
+  return gethostname(buffer.data(), buffer.size() - 1) == 0 ? buffer.data() : "unknown";
+}
+
 std::string cpu_name() {
   std::ifstream info("/proc/cpuinfo");
   std::string name, family, model;

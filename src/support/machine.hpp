@@ -11,6 +11,7 @@
 
 namespace nqueens::support {
 
+std::string host_name();
 std::string cpu_name();
 
 // The cores in the affinity mask, capped by the cgroup's CPU quota.

@@ -170,8 +170,9 @@ TEST(C, TakesAMaskADeviceAndATimeLimit) {
   EXPECT_THAT(counted(board_of(24), options), HasSubstr("9: the call was not done"));
   options.time_limit = -1;
   EXPECT_THAT(counted(board_of(8), options), HasSubstr("3: a time limit"));
-  options = {.struct_size = sizeof options, .device = "gpu:0,2"};
-  EXPECT_THAT(counted(board_of(8), options), HasSubstr("GPU support is not built"));
+  options = {.struct_size = sizeof options, .device = "gpu:999"};
+  EXPECT_THAT(counted(board_of(8), options),
+              HasSubstr(nqueens_gpus() == 0 ? "needs a GPU" : "no GPU 999"));
   options.struct_size = offsetof(nqueens_options, campaign);  // as of release 1.1
   EXPECT_EQ(counted(board_of(8), options), "92");
 }

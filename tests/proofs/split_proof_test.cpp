@@ -1,5 +1,5 @@
 // N = 30 to 32 have no published count to catch a slip in the units of `split`, and an audit takes
-// them on trust. So this holds every row set and every weight to docs/units.md.
+// them on trust. So this holds every row set and every weight to docs/ledger.md.
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -101,7 +101,7 @@ def test_parts_fill_a_time_limit_but_units_run_out_of_it():
         ({"units": [0], "seed": 1}, "leave out"),
         ({"shard": (0, 2)}, "needs a ledger"),
         ({"ledger": "q"}, "apart"),
-        ({"device": "gpu"}, "not built"),
+        ({"device": "gpu:999"}, "GPU"),
         ({"time_limit": -1}, "above zero"),
     ],
 )

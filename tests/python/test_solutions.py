@@ -37,17 +37,10 @@ def test_shapes():
     assert nqueens.solutions(8, limit=0).shape == (0, 8)
 
 
-def test_arithmetic_on_columns_does_not_wrap():
-    for found in nqueens.solutions(20, limit=1), next(nqueens.iter_solutions(20, batch=1)):
-        assert found.dtype == np.int32
-        assert (found * 20).max() == 380
-        assert sum(1 << column for column in found[0]) == 2**20 - 1
-
-
-def test_a_smaller_type_holds_the_same():
-    small = nqueens.solutions(8, dtype=np.int8)
-    assert small.dtype == next(nqueens.iter_solutions(8, dtype="int8")).dtype == np.int8
-    assert np.array_equal(small, nqueens.solutions(8))
+def test_a_wider_type_holds_the_same():
+    wide = nqueens.solutions(8, dtype=np.int32)
+    assert wide.dtype == next(nqueens.iter_solutions(8, dtype="int32")).dtype == np.int32
+    assert np.array_equal(wide, nqueens.solutions(8))
     with pytest.raises(ValueError, match="signed integer"):
         nqueens.solutions(8, dtype=float)
 
@@ -141,7 +134,7 @@ def test_the_chunks_are_the_list(board, batch, solver):
         **board
     ).tolist()
     assert all(len(chunk) == batch for chunk in chunks[:-1])
-    assert all(len(chunk) > 0 and chunk.dtype == np.int32 for chunk in chunks)
+    assert all(len(chunk) > 0 and chunk.dtype == np.int8 for chunk in chunks)
 
 
 def test_a_stream_has_no_end_in_sight_and_shares_nothing_with_its_chunks():

@@ -84,7 +84,8 @@ nqueens_standing standing_of(const Status& found) {
           .ledgers_running = static_cast<std::uint64_t>(running),
           .core_seconds = found.core_seconds,
           .core_seconds_left = found.core_seconds_left.value_or(-1),
-          .seconds_left = found.seconds_left.value_or(-1)};
+          .seconds_left = found.seconds_left.value_or(-1),
+          .gpu_seconds = found.gpu_seconds};
 }
 
 AuditRequest audit_request(const nqueens_sample* pointer, Call& call) {
@@ -193,6 +194,15 @@ nqueens_code nqueens_check(const int* columns, int n, std::size_t count, std::ui
   });
 }
 
+int nqueens_gpus() {
+  int gpus = 0;
+  guard([&gpus] {
+    gpus = static_cast<int>(gpu_names().size());
+    return NQUEENS_OK;
+  });
+  return gpus;
+}
+
 nqueens_code nqueens_estimate(const nqueens_board* board, double seconds,
                               const nqueens_options* options, nqueens_forecast* forecast) {
   return guard([=] {
@@ -205,8 +215,9 @@ nqueens_code nqueens_estimate(const nqueens_board* board, double seconds,
     return call.run([&] {
       const std::optional<Estimate> found = estimate(allowed, seconds, count_options(call));
       if (found)
-        write(forecast, {0, plain(found->core_seconds), plain(found->wall_seconds),
-                         plain(found->count), found->memory, found->units_total});
+        write(forecast,
+              {0, plain(found->core_seconds), plain(found->wall_seconds), plain(found->count),
+               found->memory, found->units_total, plain(found->gpu_seconds)});
       return found.has_value();
     });
   });

@@ -227,6 +227,7 @@ void bind_queens(nb::module_& module) {
   const auto or_none = nb::arg().none();
   nb::class_<AuditRequest>(module, "AuditRequest")
       .def("__init__", make_audit_request, any, or_none, or_none, any, or_none, any);
+  module.def("gpus", gpu_names, nb::call_guard<nb::gil_scoped_release>());
   module.def("count", count_puzzle, any, any, or_none, any)
       .def("count_briefly", count_briefly)
       .def("estimate", without_gil(estimate_puzzle))

@@ -204,6 +204,7 @@ void add_audit_command(Program& program) {
                  request.plan, {1, UINT16_MAX});
   add_shard_option(command, given->shard, "Audit");
   add_time_limit_option(command, given->time_limit);
+  add_device_option(command, request.device);
   add_threads_option(command, request.threads);
   add_isa_option(command, request.isa);
   add_memory_option(command, request.memory);

@@ -57,11 +57,14 @@ class Contest {
   Contest(const Board& board, SolverTable table, std::stop_token stop)
       : board_(board), table_(table), stop_(std::move(stop)) {}
 
-  double run_solver(const Setting& setting, BenchRow& row, const BenchRow::Tell& tell) {
+  double run_solver(const Setting& setting, CountOptions options, BenchRow& row,
+                    const BenchRow::Tell& tell) {
     // A shorter count would time the threads' waking and the cold caches, so a run repeats it.
     constexpr double kLeastSeconds = 0.02;
     const auto& [solver, isa, threads, plan] = setting;
-    CountOptions options = {solver, isa, threads, memory_, stop_, {}, plan};
+    options.memory = memory_;
+    options.stop = stop_;
+    options.on_warning = warn;
     options.on_progress = [&](const Progress& now) { tell(now.fraction); };
     if (!nodes_.contains(solver))
       nodes_[solver] = count_nodes(*job_for(board_, {solver}, table_).plan, stop_);
@@ -118,6 +121,7 @@ struct BenchCommand {
   BoardOptions constraints;
   std::vector<std::string> solvers;
   std::optional<double> drop_after;
+  std::string device = "auto";
   BenchArguments shared;
 };
 
@@ -129,7 +133,7 @@ BenchLayout bench_layout() {
           .rates = {"nodes"},
           .csv =
               "n,solver,isa,threads,seconds,seconds_min,seconds_max,spread,speedup,count,ok,"
-              "nodes,nodes_per_second,board",
+              "nodes,nodes_per_second,board,device",
           .left = {{"n", "N", kNumber, 2}, {"solver", "solver", kText, 9}},
           .right = {{"count", "count", kText, 15}}};
 }
@@ -154,7 +158,9 @@ std::vector<std::string> default_solvers(const Board& board, std::set<std::strin
   return quick;
 }
 
-Exit run_bench(const BenchCommand& given) {
+Exit run_bench(BenchCommand given) {
+  if (given.solvers.empty() && !choose_devices(given.device).gpus.empty())
+    given.solvers = {"split"};
   Bench bench(given.shared, bench_layout());
   const std::vector<Board> boards = given.size && given.last_size > given.size
                                         ? given.constraints.boards(*given.size, *given.last_size)
@@ -173,7 +179,8 @@ Exit run_bench(const BenchCommand& given) {
                   [&](const External& one) { return dropped.contains(one.name); });
     if (names.empty() && shared.externals.empty()) break;
 
-    std::vector<BenchRow> rows = bench_rows(board, names, shared, bench.stop());
+    std::vector<BenchRow> rows =
+        bench_rows(board, names, shared, bench.stop(), solvers(), given.device);
     if (!bench.run(fmt::format("N = {}", board.size()), rows)) break;
     for (const BenchRow& row : rows)
       if (given.drop_after && !row.has_failed && row.median() > *given.drop_after)
@@ -208,7 +215,7 @@ std::vector<std::string> quick_solvers(const Board& board, double patience,
 
 std::vector<BenchRow> bench_rows(const Board& board, std::vector<std::string> names,
                                  const BenchArguments& given, const std::stop_token& stop,
-                                 SolverTable table) {
+                                 SolverTable table, const std::string& device) {
   // Where no count is known, a solver must say what an external program has to print.
   const Verdict verdict = judge_total(board, 0).verdict;
   if (names.empty() && verdict != Verdict::kMatch && verdict != Verdict::kMismatch)
@@ -224,13 +231,16 @@ std::vector<BenchRow> bench_rows(const Board& board, std::vector<std::string> na
   for (const std::string& solver : names)
     for (const std::string& isa : given.isas)
       for (const int threads : given.threads) {
-        const Setting setting = setting_of(job_for(board, {solver, isa, threads}, table));
-        add_row(rows, {keys_of(setting), [=](BenchRow& row, const BenchRow::Tell& tell) {
-                         return contest->run_solver(setting, row, tell);
+        const CountOptions options{
+            .solver = solver, .isa = isa, .threads = threads, .device = device};
+        const Setting setting = setting_of(job_for(board, options, table));
+        add_row(rows, {keys_of(setting).set("device", name_of(choose_devices(device))),
+                       [=](BenchRow& row, const BenchRow::Tell& tell) {
+                         return contest->run_solver(setting, options, row, tell);
                        }});
       }
   const ExternalWork work = {
-      keys_of({}).set("plan", {}),
+      keys_of({}).set("plan", {}).set("device", {}),
       "solver",
       fmt::format("at N = {}", board.size()),
       {{"n", board.size()}},
@@ -258,6 +268,7 @@ void add_bench_command(Program& program) {
                 given->drop_after = support::parse_duration(text, "--drop-after");
               });
   given->shared.add_to(command, "{n} and {threads}", "a solver", solver_names());
+  add_device_option(command, given->device);
   given->constraints.add_to(command);
   command.action([given] { return run_bench(*given); });
 }

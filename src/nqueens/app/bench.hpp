@@ -15,6 +15,7 @@ std::vector<std::string> quick_solvers(const Board& board, double patience,
 std::vector<support::cli::BenchRow> bench_rows(const Board& board, std::vector<std::string> names,
                                                const support::cli::BenchArguments& given,
                                                const std::stop_token& stop = {},
-                                               SolverTable table = solvers());
+                                               SolverTable table = solvers(),
+                                               const std::string& device = "cpu");
 
 }  // namespace nqueens::app

@@ -5,7 +5,7 @@
 namespace nqueens::app {
 namespace {
 
-struct Arguments {
+struct CheckArguments {
   std::string path;
   BoardOptions board;
   bool json = false;
@@ -33,7 +33,7 @@ void print_notes(const Inspection& inspection) {
           : fmt::format("different sizes, from {} to {}", inspection.smallest, inspection.largest));
 }
 
-Exit run(const Arguments& given) {
+Exit run_check(const CheckArguments& given) {
   if (given.path == "-" && given.board.file == "-")
     support::refuse(
         "the placements and the board cannot both be standard input; put one in a file");
@@ -58,7 +58,7 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_check_command(Program& program) {
-  auto given = std::make_shared<Arguments>();
+  auto given = std::make_shared<CheckArguments>();
   Command command = program.command(
       "check", "Check that placements are solutions",
       {"nqueens solve 1000 | nqueens check -", "nqueens check answers.json --board puzzle.param"});
@@ -68,7 +68,7 @@ void add_check_command(Program& program) {
                given->path, Times::kOnce);
   given->board.add_to(command);
   add_json_flag(command, given->json);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_check(*given); });
 }
 
 }  // namespace nqueens::app

@@ -90,10 +90,15 @@ void explain(const Board& board, const CountRequest& request, const CountResult&
              std::string_view cause) {
   const auto& [solver, isa, threads, plan] = static_cast<const Setting&>(result);
   const std::string method = plan > 1 ? fmt::format("{}, plan {}", solver, plan) : solver;
+  std::string means = method;
+  if (threads > 0)
+    means += fmt::format(", {}, {}", isa, support::format_quantity(threads, "thread"));
+  if (const auto gpus = std::ranges::count_if(
+          result.devices, [](const DeviceWork& device) { return device.name != "cpu"; }))
+    means += ", " + support::format_quantity(gpus, "GPU");
   const std::string how =
       result.was_done ? fmt::format("from the ledger ({}, counted earlier)", method)
-                      : fmt::format("in {} ({}, {}, {})", support::format_duration(result.seconds),
-                                    method, isa, support::format_quantity(threads, "thread"));
+                      : fmt::format("in {} ({})", support::format_duration(result.seconds), means);
   if (!result.objection.empty())
     return explain_rejection(result, request.options.campaign.has_value());
   if (result.complete && request.options.campaign && !result.was_done)
@@ -186,6 +191,7 @@ void add_count_command(Program& program, Executor& executor, const std::string& 
       [given](Text text) { std::tie(given->size, given->last_size) = parse_sizes(text); });
   add_solver_option(command, request.options.solver);
   add_plan_option(command, request.options.plan, "the ledger's, or 1");
+  add_device_option(command, request.options.device);
   add_threads_option(command, request.options.threads);
   add_isa_option(command, request.options.isa);
   add_json_flag(command, given->json);

@@ -43,6 +43,8 @@ std::string count_arguments(const EstimateArguments& given, const Board& board) 
   if (given.options.solver != "auto") text += " --solver " + given.options.solver;
   if (given.options.plan != 0) text += fmt::format(" --plan {}", given.options.plan);
   if (given.options.isa != "auto") text += " --isa " + given.options.isa;
+  if (const Devices devices = choose_devices(given.options.device); !devices.gpus.empty())
+    text += devices.cpu ? " --device all" : " --device gpu";  // Slurm numbers a job's GPUs anew
   return text;
 }
 
@@ -56,9 +58,11 @@ std::string submit_line(const EstimateArguments& given, const Board& board, cons
   const std::uint64_t mebibytes = ((is_tight ? node : wanted) + (1 << 20) - 1) >> 20;
   const auto minutes = static_cast<std::uint64_t>(std::ceil(*given.job_time / 60));
   return fmt::format(
-      "scripts/slurm/submit {} {} --cpus-per-task={} --mem={}M --time={}:{:02}:00 -- {}{}", folder,
-      sharding.shards, found.threads, mebibytes, minutes / 60, minutes % 60,
-      count_arguments(given, board), is_tight ? fmt::format(" --memory {}M", mebibytes) : "");
+      "scripts/slurm/submit {} {} --cpus-per-task={}{} --mem={}M --time={}:{:02}:00 -- {}{}",
+      folder, sharding.shards, std::max(found.threads, found.gpus),
+      found.gpus > 0 ? fmt::format(" --gpus-per-node={}", found.gpus) : "", mebibytes, minutes / 60,
+      minutes % 60, count_arguments(given, board),
+      is_tight ? fmt::format(" --memory {}M", mebibytes) : "");
 }
 
 void print_interval(std::string_view label, const Interval& interval,
@@ -74,18 +78,19 @@ void print_estimate(const Estimate& found) {
   const auto& [solver, isa, threads, plan] = static_cast<const Setting&>(found);
   print("solver     {} ({}), {} units{}\nthreads    {}\n", solver, isa, found.units_total,
         plan > 1 ? fmt::format(" of plan {}", plan) : "", threads);
-  print_interval("core time", found.core_seconds, format_duration);
+  if (threads > 0) print_interval("core time", found.core_seconds, format_duration);
+  if (found.gpus > 0) print_interval("GPU time", found.gpu_seconds, format_duration);
   print_interval("wall time", found.wall_seconds, format_duration);
   print_interval("count", found.count, [](double count) { return fmt::format("{:.4g}", count); });
   print("memory     {}\n", support::format_bytes(found.memory));
-  print("a unit     {} of core time on average, and the longest {}\n",
-        format_duration(found.mean_unit), format_duration(found.longest_unit));
-  print("a stop     loses about {} of core time\n", format_duration(found.lost_in_a_stop));
+  const char* const kind = found.gpus > 0 ? "GPU" : "core";
+  print("a unit     {} of {} time on average, and the longest {}\n",
+        format_duration(found.mean_unit), kind, format_duration(found.longest_unit));
+  print("a stop     loses about {} of {} time\n", format_duration(found.lost_in_a_stop), kind);
 }
 
 void print_with_jobs(const EstimateArguments& given, const Board& board, const Estimate& found) {
   if (!given.job_time) return given.json ? to_json(found).print() : print_estimate(found);
-  const int threads = found.threads;
   const Sharding sharding = shard_for_jobs(found, *given.job_time);
   const std::string line = submit_line(given, board, found, sharding);
   if (given.json) {
@@ -96,9 +101,11 @@ void print_with_jobs(const EstimateArguments& given, const Board& board, const E
         .print();
   } else {
     print_estimate(found);
-    print("shards     {}, of about {} each; {} of core time in all\nsubmit     {}\n",
-          sharding.shards, format_duration(sharding.core_seconds / sharding.shards / threads),
-          format_duration(sharding.core_seconds), line);
+    const double wall =
+        found.gpus > 0 ? found.wall_seconds.value : sharding.core_seconds / found.threads;
+    print("shards     {}, of about {} each; {} in all\nsubmit     {}\n", sharding.shards,
+          format_duration(wall / sharding.shards),
+          time_text({sharding.core_seconds, found.gpu_seconds.value}), line);
   }
   flush();
   if (found.longest_unit_wall > *given.job_time)
@@ -169,6 +176,7 @@ void add_estimate_command(Program& program) {
   add_solver_option(command, given->options.solver);
   add_plan_option(command, given->options.plan, "1");
   given->constraints.add_to(command);
+  add_device_option(command, given->options.device);
   add_threads_option(command, given->options.threads);
   add_isa_option(command, given->options.isa);
   add_json_flag(command, given->json);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
-struct Arguments {
+struct ListArguments {
   std::optional<int> size;
   std::uint64_t limit = kNoLimit;
   std::optional<double> time_limit;
@@ -46,7 +46,7 @@ class Printer {
   std::uint64_t printed_ = 0;
 };
 
-Exit run(const Arguments& given) {
+Exit run_list(const ListArguments& given) {
   Printer printer(given.format.value_or(Format::kBoard));
   const Interrupt interrupt(given.time_limit);
   const Board board = given.board.board(given.size);
@@ -84,7 +84,7 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_list_command(Program& program) {
-  auto given = std::make_shared<Arguments>();
+  auto given = std::make_shared<ListArguments>();
   Command command = program.command(
       "list", "Print the solutions in lexicographic order",
       {"nqueens list 8 --unique", "nqueens list 30 --place 0,7 --limit 5 --format columns"});
@@ -100,7 +100,7 @@ void add_list_command(Program& program) {
   given->board.add_to(command);
   add_threads_option(command, given->options.threads);
   add_isa_option(command, given->isa);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_list(*given); });
 }
 
 }  // namespace nqueens::app

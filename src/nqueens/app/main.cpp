@@ -10,6 +10,6 @@ int main(int argc, char** argv) {
                          add_status_command, add_audit_command, add_verify_command,
                          add_bench_command, add_estimate_command})
     add(program);
-  add_info_command(program, "nqueens");
+  add_info_command(program, "nqueens", nqueens::gpu_names);
   return program.run(argc, argv);
 }

@@ -63,6 +63,15 @@ void add_solver_option(Command& command, std::string& solver) {
       .suggest(names);
 }
 
+void add_device_option(Command& command, std::string& device) {
+  command
+      .text(
+          "--device", "NAME",
+          "cpu; gpu, or some as in gpu:0,2; or all, the CPU and every GPU (default: auto, the CPU)",
+          device)
+      .suggest({"auto", "cpu", "gpu", "all"});
+}
+
 void add_plan_option(Command& command, int& plan, const std::string& by_default) {
   command.number("--plan", "V",
                  "The solver's plan; 2 has split count by other sums (default: " + by_default + ")",

@@ -32,6 +32,7 @@ struct BoardOptions {
 };
 
 void add_solver_option(Command& command, std::string& solver);
+void add_device_option(Command& command, std::string& device);
 void add_plan_option(Command& command, int& plan, const std::string& by_default);
 void add_memory_option(
     Command& command, std::uint64_t& memory,

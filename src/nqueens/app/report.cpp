@@ -50,10 +50,10 @@ void report_disputes(const ledger::Ledger& ledger) {
 }
 
 std::string describe(const Coverage& coverage) {
-  const auto [done, units, seconds] = coverage;
-  return fmt::format("{} of {} units ({}), {} of core time", done, units,
+  const std::uint64_t done = coverage.units_done, units = coverage.units_total;
+  return fmt::format("{} of {} units ({}), {}", done, units,
                      support::format_percent(static_cast<double>(done), static_cast<double>(units)),
-                     support::format_duration(seconds));
+                     time_text(coverage));
 }
 
 std::string describe(const Share& share) {

@@ -25,6 +25,7 @@ void report_damage(const ledger::Ledger& ledger);    // damaged lines and torn o
 void report_disputes(const ledger::Ledger& ledger);  // conflicts, and parts that differ
 void report_faults(const ledger::Ledger& ledger);    // both
 
-inline void warn(const std::string& message) { note("{}", message); }
+// Also with --quiet: these tell of a failed GPU, or of a threat to the ledger.
+inline void warn(const std::string& message) { error("{}", message); }
 
 }  // namespace nqueens::app

@@ -7,7 +7,7 @@
 namespace nqueens::app {
 namespace {
 
-struct Arguments {
+struct SolveArguments {
   std::optional<int> size;
   std::optional<double> time_limit;
   BoardOptions board;
@@ -32,7 +32,7 @@ Exit print_solution(const Puzzle& puzzle, const std::optional<std::vector<int>>&
   return Exit::kDone;
 }
 
-Exit search(const Arguments& given, const Puzzle& puzzle, Format format,
+Exit search(const SolveArguments& given, const Puzzle& puzzle, Format format,
             const Interrupt& interrupt) {
   std::optional<ProgressBar> bar(std::in_place, fmt::format("N = {}", puzzle.size), "turns");
   double turns = 0;
@@ -46,7 +46,7 @@ Exit search(const Arguments& given, const Puzzle& puzzle, Format format,
   return Exit::kIncomplete;
 }
 
-Exit run(const Arguments& given) {
+Exit run_solve(const SolveArguments& given) {
   const bool is_large = given.size > Board::kMaxSize;
   const bool wants_search = given.options.solver == "tightest";
   if (is_large && (given.board.given() || wants_search))
@@ -67,7 +67,7 @@ Exit run(const Arguments& given) {
 }  // namespace
 
 void add_solve_command(Program& program) {
-  auto given = std::make_shared<Arguments>();
+  auto given = std::make_shared<SolveArguments>();
   Command command = program.command(
       "solve", "Print one solution",
       {"nqueens solve 1000000", "nqueens solve 8 --place 0,0 --block 1,4 --format svg > 8.svg"});
@@ -87,7 +87,7 @@ void add_solve_command(Program& program) {
   given->board.add_to(command);
   add_threads_option(command, given->options.threads);
   add_isa_option(command, given->options.isa);
-  command.action([given] { return run(*given); });
+  command.action([given] { return run_solve(*given); });
 }
 
 }  // namespace nqueens::app

@@ -1,6 +1,7 @@
 // `verify` prints a row for each check of a solver and a kernel on this machine.
 #include "nqueens/operations/verify.hpp"
 
+#include "nqueens/app/options.hpp"
 #include "nqueens/app/report.hpp"
 
 namespace nqueens::app {
@@ -19,13 +20,15 @@ void print_check(const CheckResult& check, int threads, bool json) {
   if (!json)
     return print(kRow, check.name,
                  check.plan > 1 ? fmt::format("{} {}", check.solver, check.plan) : check.solver,
-                 check.isa.kernel, fmt::format("{}..{}", check.min_size, check.max_size),
+                 check.device == "cpu" ? check.isa.kernel : std::string_view(check.device),
+                 fmt::format("{}..{}", check.min_size, check.max_size),
                  support::format_duration(check.seconds),
                  check.fault ? "FAILED: " + *check.fault : "ok");
   Json()
       .set("check", check.name)
       .set("solver", check.solver)
       .set("plan", check.plan)
+      .set("device", check.device)
       .set("isa", check.isa.family)
       .set("kernel", check.isa.kernel)
       .set("min_n", check.min_size)
@@ -76,6 +79,7 @@ void add_verify_command(Program& program) {
                given->options.large);
   add_isa_option(command, given->isa,
                  "Check only this instruction set (default: all that the CPU has)");
+  add_device_option(command, given->options.device);
   add_threads_option(command, given->options.threads);
   add_json_flag(command, given->json);
   command.action([given] { return run_verify(*given); });

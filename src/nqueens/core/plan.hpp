@@ -1,6 +1,6 @@
 // The one interface between the solvers and all that runs them.
 //
-//   Board -> Plan (numbered units) -> runner (oneTBB) -> 128-bit total
+//   Board -> Plan (numbered units) -> runner (oneTBB, and GPUs) -> 128-bit total
 #pragma once
 
 #include <cstdint>
@@ -57,12 +57,37 @@ struct Memory {
   std::uint64_t with_threads(int threads) const { return shared + per_thread * threads; }
 };
 
-// A board cut into units whose subtotals sum to its count. The units, their numbers and their
-// subtotals depend on the board and the solver alone, never on threads, ISA or memory: ledgers
-// store them. Making a plan is quick, and any thread may call any method.
-class Plan {
+// A subtotal that is not trusted yet.
+struct Unchecked {
+  Count subtotal = 0;
+  // Repeats a random part of the work on the CPU, in under a second, and tells whether it agrees.
+  // Empty if the unit took no work.
+  std::function<bool()> agrees = {};
+};
+
+// A GPU's way to count the units of a plan. One thread at a time may use it, and several may share
+// a GPU. Each call throws DeviceFailure, or Stopped.
+class Device {
  public:
-  virtual ~Plan() = default;
+  virtual ~Device() = default;
+
+  // Holds some fixed work to the CPU.
+  virtual void test(const std::stop_token& stop) = 0;
+
+  // The seed picks the part to check.
+  virtual Unchecked count(Unit unit, std::uint64_t seed, const std::stop_token& stop) = 0;
+
+  // As Plan::sample.
+  virtual Sample sample(Unit unit, std::uint64_t seed, double seconds,
+                        const std::stop_token& stop) = 0;
+};
+
+// A board cut into units whose subtotals sum to its count. The units, their numbers and their
+// subtotals depend on the board and the solver alone, never on threads, ISA, device or memory:
+// ledgers store them. This is all that a GPU, or a dealer of units, sees of a plan.
+class Units {
+ public:
+  virtual ~Units() = default;
 
   // At most kMaxUnits. A board without solutions may have none.
   virtual Unit units() const = 0;
@@ -73,6 +98,15 @@ class Plan {
   // The expected time of a unit, above zero, on a scale of the plan's own. The same on every ISA.
   virtual double cost(Unit /*unit*/) const { return 1; }
 
+  // A device must not outlive its units. Throws DeviceFailure.
+  virtual bool suits_gpus() const { return false; }
+  virtual std::unique_ptr<Device> open_gpu(int /*index*/) const { return nullptr; }
+};
+
+// The units, and how the CPU counts them. Making a plan is quick, and any thread may call any
+// method.
+class Plan : public Units {
+ public:
   // A unit's subtotal. It may spread over the current oneTBB arena. Throws Stopped.
   virtual Count count(Unit unit, const std::stop_token& stop) const = 0;
 

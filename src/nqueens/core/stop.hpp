@@ -1,3 +1,4 @@
+// How work ends early: it polls a token, and unwinds.
 #pragma once
 
 #include <exception>

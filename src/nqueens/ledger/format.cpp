@@ -99,11 +99,6 @@ std::string as_word(std::string_view name) {
   return word;
 }
 
-std::string host_name() {
-  std::array<char, 256> buffer{};
-  return gethostname(buffer.data(), buffer.size() - 1) == 0 ? buffer.data() : "unknown";
-}
-
 // The two numbers of "3/4" or "3..4".
 std::optional<std::pair<Unit, Unit>> pair_in(std::string_view text, std::string_view separator) {
   const std::size_t at = text.find(separator);
@@ -114,17 +109,21 @@ std::optional<std::pair<Unit, Unit>> pair_in(std::string_view text, std::string_
   return std::pair(*first, *second);
 }
 
+std::string fresh_id() {
+  std::random_device random;
+  return id_text(std::uniform_int_distribution<RunId>(1, kLargestRunId)(random));
+}
+
 // `setting` has the keys that only a run with a job has.
 RunLine starting_now(std::string_view method, const RunLine& setting) {
-  std::random_device random;
-  const RunId id = std::uniform_int_distribution<RunId>(1, kLargestRunId)(random);
   return RunLine(fmt::format("run started={:%Y-%m-%dT%H:%M:%SZ} host={}{}",
-                             fmt::gmtime(std::time(nullptr)), as_word(host_name()), setting.text()))
+                             fmt::gmtime(std::time(nullptr)), as_word(support::host_name()),
+                             setting.text()))
       .add("version", support::version())
       .add("commit", support::commit())
       .add("compiler", as_word(support::compiler()))
       .add("cpu", as_word(support::cpu_name()))
-      .add("id", id_text(id))
+      .add("id", fresh_id())
       .add("method", method);
 }
 
@@ -243,9 +242,27 @@ RunLine RunLine::start(std::string_view method, const Job& job, const Share& sha
       .add("isa", job.isa.family)
       .add("threads", job.threads)
       .add("shard", fmt::format("{}/{}", share.shard.index, share.shard.count));
+  if (!job.gpus.empty()) {
+    std::string all = job.threads > 0 ? "cpu," : "";
+    for (const auto& worker : job.gpus) all += worker->gpu().device() + ',';
+    setting.add("devices", all.substr(0, all.size() - 1));
+  }
   if (share.range)
     setting.add("units", fmt::format("{}..{}", share.range->first, share.range->last));
   return starting_now(method, setting);
+}
+
+RunLine RunLine::on(const Gpu& gpu) const {
+  RunLine own = *this;
+  const auto change = [&own](std::string_view key, const std::string& value) {
+    const std::string_view old = own.value(key);
+    if (!old.empty()) own.text_.replace(old.data() - own.text_.data(), old.size(), value);
+  };
+  change("host", as_word(gpu.host));
+  change("device", gpu.device());
+  change("isa", "cuda");
+  change("id", fresh_id());
+  return own.add("gpu", as_word(gpu.name));
 }
 
 // The line of an audit has its seed already.

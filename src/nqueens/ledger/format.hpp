@@ -134,6 +134,11 @@ class RunLine {
 
   RunLine with(const PartRecord& part) const;
 
+  // Each GPU of a process is a run of its own, so that its records can be told apart.
+  RunLine on(const Gpu& gpu) const;
+  bool is_on_gpu() const { return text_.find(" device=gpu:") != std::string::npos; }
+  bool tells_of_retirement() const { return text_.ends_with(" retired=1"); }
+
   const std::string& text() const { return text_; }
   bool is_known() const { return text_ != kUnknown; }
 

@@ -320,6 +320,13 @@ const RunLine& Ledger::line_of(const Run& run) const {
   return found == with_line_.end() ? run.line : runs_[found->second].line;
 }
 
+Coverage Ledger::coverage() const {
+  Coverage all{{}, tally_.units_done, problem_.units};
+  for (const Entry& entry : entries_)
+    if (&entry == find(entry.unit)) add_time(entry, all);
+  return all;
+}
+
 bool Ledger::is_empty(const PartRecord& part) const {
   const Entry* unit = find(part.unit);
   return part.sums.plain == 0 && part.sums.fast == 0 && (!unit || unit->subtotal == 0);

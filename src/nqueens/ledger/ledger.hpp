@@ -134,13 +134,16 @@ class Ledger {
   bool is_disputed() const;
 
   const Tally& tally() const { return tally_; }
-  Coverage coverage() const { return {tally_.units_done, problem_.units, tally_.core_seconds}; }
+  Coverage coverage() const;
   bool is_complete() const { return tally_.units_done == problem_.units; }
 
   const std::vector<Source>& sources() const { return sources_; }
   const std::vector<Run>& runs() const { return runs_; }
   const RunLine& line_of(const Run& run) const;  // from any file that has it
   const RunLine& line_of(const Entry& entry) const { return line_of(runs_[entry.run]); }
+  void add_time(const Entry& entry, DeviceTime& time) const {
+    (line_of(entry).is_on_gpu() ? time.gpu_seconds : time.core_seconds) += entry.seconds;
+  }
   RunId id_of(const Entry& entry) const { return runs_[entry.run].id; }
   RunLine last_run() const;                        // of the last file
   std::string place_of(const Entry& entry) const;  // "'a.ledger' line 7"

@@ -216,6 +216,10 @@ void File::complete_from(const Ledger& records, const Warn& warn, const RunLine&
                                         entry.unit);
     if (!content.has_copy_of(entry, records)) lacking[entry.run].push_back(&entry);
   }
+  for (const Run& retired : records.runs())
+    if (retired.line.tells_of_retirement() &&
+        std::ranges::count(content.runs(), retired.line, &Run::line) == 0)
+      write(retired.line.text());
   const RunLine* run = nullptr;
   for (const auto& of_one_run : lacking) {
     for (const Entry* entry : of_one_run.second) {
@@ -256,25 +260,36 @@ void Writer::start(const Problem& problem, const RunLine& line) {
   checksums_ = Checksums(problem);
   line_ = line;
   id_ = line.id();
-  if (line.is_known()) {
-    ledger_.add(line);
-    queued_ = checksums_.sign(line.text());
-  }
+  if (line.is_known()) queue(line);
   thread_ = support::start_thread([this](const std::stop_token& stop) { write_until(stop); });
 }
 
-void Writer::add(const PartRecord& part) {
-  const RunLine line = line_.with(part);
-  const std::scoped_lock lock(mutex_);
+void Writer::queue(const RunLine& line) {
   ledger_.add(line);
   queued_ += checksums_.sign(line.text());
 }
 
-void Writer::add(const Record& record) {
-  const std::string line = checksums_.sign(record_text(record, id_));
+void Writer::add(const PartRecord& part) {
   const std::scoped_lock lock(mutex_);
-  ledger_.add(record, id_);
-  queued_ += line;
+  queue(line_.with(part));
+}
+
+void Writer::add(const Record& record) {
+  const std::scoped_lock lock(mutex_);
+  const RunId id = record.gpu ? id_for(*record.gpu) : id_;
+  ledger_.add(record, id);
+  queued_ += checksums_.sign(record_text(record, id));
+}
+
+RunId Writer::id_for(const Gpu& gpu) {
+  const auto [found, is_new] = gpu_lines_.try_emplace(gpu.is_retired);
+  if (is_new) queue(found->second = line_.on(gpu));
+  return found->second.id();
+}
+
+void Writer::note_retirements() {
+  for (auto& [is_retired, line] : gpu_lines_)
+    if (*is_retired && !line.tells_of_retirement()) queue(line.add("retired", 1));
 }
 
 void Writer::write_until(const std::stop_token& stop) try {
@@ -284,6 +299,7 @@ void Writer::write_until(const std::stop_token& stop) try {
     std::unique_lock lock(mutex_);
     sleeper_.wait_for(lock, stop, kWritePause, [] { return false; });
     last = stop.stop_requested();
+    note_retirements();
     const std::string lines = std::exchange(queued_, {});
     lock.unlock();
 

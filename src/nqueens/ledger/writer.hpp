@@ -99,6 +99,9 @@ class Writer {
 
  private:
   void start(const Problem& problem, const RunLine& line);
+  void queue(const RunLine& line);
+  RunId id_for(const Gpu& gpu);
+  void note_retirements();
   void write_until(const std::stop_token& stop);
   void restore();
   [[noreturn]] void rescue(const std::exception& obstacle) const;
@@ -110,7 +113,8 @@ class Writer {
   Warn warn_;
   std::optional<File> file_;
   Checksums checksums_;
-  std::mutex mutex_;  // guards the two below
+  std::mutex mutex_;                                                       // guards the three below
+  std::map<std::shared_ptr<const std::atomic<bool>>, RunLine> gpu_lines_;  // by Gpu::is_retired
   Ledger ledger_;
   std::string queued_;
   std::condition_variable_any sleeper_;

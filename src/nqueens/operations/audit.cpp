@@ -106,10 +106,11 @@ class Audit {
       if (origin.is_first) meter.finish(record.unit);
     };
     const auto round = [&](const ledger::ItemQueue& queue, const std::stop_token& stop) {
+      if (!is_plain) return job_.run(queue.next, queue.keep_record, stop, queue.advance);
       run_units(plan_, job_.threads, queue.next, queue.keep_record, stop, queue.advance,
-                is_plain ? Method::kRecount : Method::kCount);
+                Method::kRecount);
     };
-    work(meter.progress().fraction, schedule(plan_, missing, job_.threads),
+    work(meter.progress().fraction, schedule(plan_, missing, job_.units_at_once()),
          [&costs](Unit unit) { return costs[unit]; }, round,
          {.on_record = take, .on_advance = meter.advance_sink()});
   }
@@ -284,8 +285,8 @@ class Audit {
       sinks.on_warning = request_.on_warning;
       return ledger::work_in_campaign(
           *campaign_,
-          {ledger_.problem(), kind(), line, std::move(costs), plan_.batch(), job_.threads}, round,
-          sinks, stop_);
+          {ledger_.problem(), kind(), line, std::move(costs), plan_.batch(), job_.units_at_once()},
+          round, sinks, stop_);
     }
     const auto keep_for = [this](const auto& listener) {
       return [this, &listener](const auto& result) {
@@ -373,7 +374,11 @@ AuditResult audit(Audited& audited, const AuditRequest& request, const TimeLimit
                     {.isa = request.isa,
                      .threads = request.threads,
                      .memory = request.memory,
+                     .on_warning = request.on_warning,
                      .device = request.device});
+  if (!job.gpus.empty() && request.method != kReplay)
+    refuse("the method {} runs on the CPU alone; a GPU audits by the method replay",
+           request.method);
   if (request.method == kReplay) job.plan->change_route();
   if (request.method == kPlain) {
     require_memory_to_recount(job, request.memory);

@@ -90,6 +90,7 @@ class CampaignCount {
     if (!job_) {
       job_ = job_in(plans_, board_, request_);
       setting_ = setting_of(*job_);
+      result_.devices = devices_of(*job_);
     }
     const ledger::Problem problem = ledger::problem_of(*job_);
     if (plans_.empty()) ledger::found_campaign(folder_, problem);
@@ -137,17 +138,18 @@ class CampaignCount {
                                   ledger::RunLine::start(method, *job_, {}),
                                   std::vector<double>(plan.units()),
                                   plan.batch(),
-                                  job_->threads};
+                                  job_->units_at_once()};
     const UnitCost cost = costs_until(plan, stop_);
     for (const Unit unit : units) assignment.costs[unit] = cost(unit);
     plans_.clear();  // the count has better use for the memory
     meter.report_to(request_.options.on_progress);
     const auto credit = [&](const Record& record, ledger::Origin origin) {
       own_units += origin.is_own;
+      if (origin.is_own) credit_device(record, result_.devices);
       if (origin.is_first) meter.finish(record.unit);
     };
     const auto round = [&](const ledger::ItemQueue& queue, const std::stop_token& stop) {
-      run_units(plan, job_->threads, queue.next, queue.keep_record, stop, queue.advance);
+      job_->run(queue.next, queue.keep_record, stop, queue.advance);
     };
     ledger::work_in_campaign(*follower_, assignment, round,
                              {.on_record = credit,

@@ -6,6 +6,7 @@
 #include "nqueens/ledger/writer.hpp"
 #include "nqueens/operations/breakdown.hpp"
 #include "nqueens/solutions/symmetry.hpp"
+#include "support/machine.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
@@ -56,20 +57,21 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
   const Job job = job_to_record(held, board, request);
   Setting& setting = result;
   setting = setting_of(job);
+  result.devices = devices_of(job);
 
   std::vector<Unit> missing = units_to_count(job, request.share());
   result.share.units_total = missing.size();
   ProgressMeter meter(costs_until(*job.plan, options.stop), missing);
-  const auto credit = [&](const Record& record) {
+  const auto credit = [&](Unit unit) {
     ++result.share.units_done;
-    result.share.core_seconds += record.seconds;
-    meter.finish(record.unit);
+    meter.finish(unit);
   };
   const ledger::Entry* latest = nullptr;
   for (const Unit unit : missing) {
     const ledger::Entry* entry = held.find(unit);
     if (!entry) continue;
-    credit(entry->record());
+    held.add_time(*entry, result.share);
+    credit(unit);
     if (!latest || entry->line > latest->line) latest = entry;
   }
   std::erase_if(missing, [&held](Unit unit) { return held.find(unit) != nullptr; });
@@ -80,7 +82,9 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
 
   const auto keep = [&](const Record& record) {
     writer.add(record);
-    credit(record);
+    credit_device(record, result.devices);
+    (record.gpu ? result.share.gpu_seconds : result.share.core_seconds) += record.seconds;
+    credit(record.unit);
   };
   const ledger::Writer::Task work = [&](const std::stop_token& stop) {
     setting.threads = executor.run(job, missing, keep, stop, meter.advance_sink());
@@ -94,7 +98,8 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
     // An audit may have ended meanwhile.
     if (!missing.empty()) judge_with_audits(held, request, {}, result);
   }
-  result.ledger = {held.tally().units_done, job.plan->units(), held.tally().core_seconds};
+  result.ledger = held.coverage();
+  result.ledger->units_total = job.plan->units();
 }
 
 // The counts by column and the profile give the total too, and if there are both they must agree.
@@ -170,6 +175,8 @@ void check_request(const Board& board, const CountRequest& request) {
   if (keeps_work && (options.by_column || request.profile))
     refuse("a ledger holds only the total, and no {}",
            options.by_column ? "counts by column" : "profile");
+  if (!choose_devices(options.device).gpus.empty() && (options.by_column || request.profile))
+    refuse("a GPU counts only the total; choose the device cpu");
   if (keeps_work && solver.plan_version == 0)
     refuse("the solver {} keeps no ledger; choose another", solver.name);
 }
@@ -210,16 +217,34 @@ CountResult count_on(Executor& executor, const Board& board, const CountOptions&
   Tally tally;
   ProgressMeter meter(costs_until(*job.plan, options.stop), units);
   meter.report_to(options.on_progress);
+  CountResult result{{}, setting_of(job)};
+  result.devices = devices_of(job);
   const auto add = [&](const Record& record) {
     tally.add(record);
+    credit_device(record, result.devices);
     meter.finish(record.unit);
   };
-  CountResult result{{}, setting_of(job)};
   result.threads = executor.run(job, units, add, options.stop, meter.advance_sink());
   result.partial_count = tally.sum;
   if (tally.units_done == units.size()) result.count = tally.sum;
   result.seconds = clock.seconds();
   return result;
+}
+
+std::vector<DeviceWork> devices_of(const Job& job) {
+  std::vector<DeviceWork> devices;
+  if (job.threads > 0) devices.push_back({"cpu"});
+  for (const auto& worker : job.gpus) devices.push_back({worker->gpu().device()});
+  return devices;
+}
+
+void credit_device(const Record& record, std::vector<DeviceWork>& devices) {
+  std::string name = record.gpu ? record.gpu->device() : "cpu";
+  if (record.gpu && record.gpu->host != support::host_name()) name = record.gpu->host + ':' + name;
+  auto device = std::ranges::find(devices, name, &DeviceWork::name);
+  if (device == devices.end()) device = devices.insert(device, {name});
+  ++device->units;
+  device->seconds += record.seconds;
 }
 
 CountResult count(const Board& board, const CountOptions& options) {

@@ -42,4 +42,9 @@ void count_in_campaign(const Board& board, const CountRequest& request, CountRes
 CountResult count_on(Executor& executor, const Board& board, const CountOptions& options,
                      SolverTable table);
 
+// CountResult::devices: those of a job, and then what each has done. The GPU of another machine
+// is named with its host.
+std::vector<DeviceWork> devices_of(const Job& job);
+void credit_device(const Record& record, std::vector<DeviceWork>& devices);
+
 }  // namespace nqueens

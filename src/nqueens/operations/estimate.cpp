@@ -34,6 +34,7 @@ double student_t(std::size_t degrees) {
 constexpr std::size_t kFewestDraws = 2;
 constexpr std::size_t kMostDraws = 50'000;  // a small board is known well enough by then
 constexpr double kDrawsPerThread = 256;     // if each takes all the time that it is offered
+constexpr double kDrawsPerGpu = 64;         // a small draw would leave much of a GPU idle
 
 // Lets a shard be a little larger than the rest, or a node a little slower.
 constexpr double kJobMargin = 1.25;
@@ -60,6 +61,34 @@ double longest_seconds(const Plan& plan, const std::vector<Draw>& draws, double 
   return std::max(alone, highest_cost * (pace + 2 * deviation));
 }
 
+// Each device has an equal part of the time to sample, and their paces add up.
+Estimate forecast_with_gpus(const Job& job, SamplingOptions sampling) {
+  const int gpus = static_cast<int>(job.gpus.size());
+  sampling.seconds /= gpus + (job.threads > 0);
+  std::vector<Estimate> alone;
+  for (const auto& worker : job.gpus) {
+    SamplingOptions on_gpu = sampling;
+    on_gpu.threads = 1;
+    on_gpu.gpu = &worker->tested_device(sampling.stop);
+    alone.push_back(forecast(*job.plan, 1, on_gpu));
+  }
+  if (job.threads > 0) alone.push_back(forecast(*job.plan, job.threads, sampling));
+
+  Estimate all = alone.front();
+  all.gpus = gpus;
+  all.draws = 0;
+  for (const Estimate& own : alone) all.draws += own.draws;
+  for (double Interval::* end : {&Interval::value, &Interval::low, &Interval::high}) {
+    double pace = 0;
+    for (const Estimate& own : alone) pace += 1 / own.wall_seconds.*end;
+    all.wall_seconds.*end = 1 / pace;
+    all.core_seconds.*end = job.threads > 0 ? job.threads / pace : 0;
+    all.gpu_seconds.*end = gpus / pace;
+  }
+  all.lost_in_a_stop *= gpus * GpuWorker::kChannels;
+  return all;
+}
+
 }  // namespace
 
 // Times and counts of subtrees have a long upper tail, so a sample that misses the tail is both too
@@ -81,7 +110,7 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
   if (plan.units() == 0) return {};
   const support::Stopwatch clock;
   const UnitsByCost by_cost(plan, options.stop);
-  const double seconds_per_draw = options.seconds / kDrawsPerThread;
+  const double seconds_per_draw = options.seconds / (options.gpu ? kDrawsPerGpu : kDrawsPerThread);
 
   std::mutex mutex;  // guards the three below
   std::mt19937_64 random(options.seed);
@@ -101,7 +130,8 @@ std::vector<Draw> draw_units(const Plan& plan, const SamplingOptions& options) {
       const std::uint64_t seed = random();
       lock.unlock();
       poll(options.stop);
-      draw.sample = plan.sample(draw.unit, seed, seconds_per_draw, options.stop);
+      draw.sample = options.gpu ? options.gpu->sample(unit, seed, seconds_per_draw, options.stop)
+                                : plan.sample(unit, seed, seconds_per_draw, options.stop);
       lock.lock();
       draws.push_back(draw);
       if (options.on_progress)
@@ -150,7 +180,9 @@ Estimate forecast(const Plan& plan, int threads, const SamplingOptions& options)
 Sharding shard_for_jobs(const Estimate& estimate, double job_seconds) {
   const auto units = static_cast<Unit>(estimate.units_total);
   for (Sharding cut{1, estimate.core_seconds.value};;) {
-    const double jobs = std::ceil(kJobMargin * cut.core_seconds / (estimate.threads * job_seconds));
+    const double wall =
+        estimate.gpus > 0 ? estimate.wall_seconds.value : cut.core_seconds / estimate.threads;
+    const double jobs = std::ceil(kJobMargin * wall / job_seconds);
     const auto shards = static_cast<Unit>(std::min<double>(jobs, units));
     if (shards <= cut.shards) return cut;
     cut = {shards,
@@ -168,8 +200,10 @@ std::optional<Estimate> estimate_count(const Board& board, CountOptions run,
   // The sample cuts its work as the run would, but keeps within the cores and memory that are here.
   sampling.threads = std::min(job.threads, support::available_threads());
   const std::uint64_t absent = memory.per_thread * (job.threads - sampling.threads);
-  job.plan->fit_memory(std::min(run.memory, support::available_memory() + absent), job.threads);
-  Estimate result = forecast(*job.plan, job.threads, sampling);
+  job.plan->fit_memory(std::min(run.memory, support::available_memory() + absent),
+                       std::max(job.threads, 1));
+  Estimate result = job.gpus.empty() ? forecast(*job.plan, job.threads, sampling)
+                                     : forecast_with_gpus(job, sampling);
   static_cast<Setting&>(result) = setting_of(job);
   result.size = board.size();
   result.units_total = job.plan->units();

@@ -16,6 +16,7 @@ struct SamplingOptions {
   std::stop_token stop = {};
   // Gets the share of the time that is used and the draws so far; never from two threads at once.
   std::function<void(double, std::size_t)> on_progress = {};
+  Device* gpu = nullptr;  // samples in the place of the CPU, on one thread
 };
 
 struct Draw {

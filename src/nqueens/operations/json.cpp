@@ -25,10 +25,17 @@ Json list_of(const Items& items, Convert convert) {
   return list;
 }
 
+Json& add_time(Json& json, const DeviceTime& time) {
+  return json.set("core_seconds", time.core_seconds).set("gpu_seconds", time.gpu_seconds);
+}
+
 Json& add_coverage(Json& json, const Coverage& coverage) {
-  return json.set("units_done", coverage.units_done)
-      .set("units_total", coverage.units_total)
-      .set("core_seconds", coverage.core_seconds);
+  json.set("units_done", coverage.units_done).set("units_total", coverage.units_total);
+  return add_time(json, coverage);
+}
+
+Json device_json(const DeviceWork& work) {
+  return Json().set("name", work.name).set("units", work.units).set("seconds", work.seconds);
 }
 
 Json ledger_json(const LedgerStatus& row) {
@@ -50,24 +57,28 @@ Json ledger_json(const LedgerStatus& row) {
 }
 
 Json plan_json(const PlanStatus& plan) {
-  std::vector<Json> methods, builds, cpus, missing, missing_of_audits;
+  std::vector<Json> methods, builds, cpus, gpus, retired, missing, missing_of_audits;
   for (const auto& [method, units] : plan.confirmed_by)
-    methods.emplace_back()
-        .set("method", method)
-        .set("units", units.items)
-        .set("count", to_string(units.count))
-        .set("core_seconds", units.core_seconds);
-  for (const auto& [build, seconds] : plan.builds)
-    builds.emplace_back()
-        .set("version", or_null(build.version))
-        .set("commit", or_null(build.commit))
-        .set("compiler", or_null(build.compiler))
-        .set("core_seconds", seconds);
+    add_time(methods.emplace_back()
+                 .set("method", method)
+                 .set("units", units.items)
+                 .set("count", to_string(units.count)),
+             units);
+  for (const auto& [build, time] : plan.builds)
+    add_time(builds.emplace_back()
+                 .set("version", or_null(build.version))
+                 .set("commit", or_null(build.commit))
+                 .set("compiler", or_null(build.compiler)),
+             time);
   for (const auto& [processor, seconds] : plan.processors)
     cpus.emplace_back()
         .set("cpu", or_null(processor.cpu))
         .set("isa", or_null(processor.isa))
         .set("core_seconds", seconds);
+  for (const auto& [name, seconds] : plan.gpus)
+    gpus.emplace_back().set("name", name).set("gpu_seconds", seconds);
+  for (const auto& [name, units] : plan.retired_gpus)
+    retired.emplace_back().set("name", name).set("units_unconfirmed", units);
   for (const auto& [method, shares] : plan.missing_shards)
     for (const Share& share : shares)
       (method == ledger::kCounting ? missing : missing_of_audits).emplace_back(share_text(share));
@@ -76,6 +87,7 @@ Json plan_json(const PlanStatus& plan) {
   json.set("objection", or_null(plan.objection)).set("solver", plan.solver).set("plan", plan.plan);
   return add_coverage(json, plan)
       .set("core_seconds_left", or_null(plan.core_seconds_left))
+      .set("gpu_seconds_left", or_null(plan.gpu_seconds_left))
       .set("seconds_left", or_null(plan.seconds_left))
       .set("conflicts", plan.conflicts)
       .set("units_confirmed", plan.units_confirmed)
@@ -86,6 +98,8 @@ Json plan_json(const PlanStatus& plan) {
       .set("runs", plan.runs)
       .set("builds", builds)
       .set("cpus", cpus)
+      .set("gpus", gpus)
+      .set("retired_gpus", retired)
       .set("missing_shards", missing)
       .set("missing_audit_shards", missing_of_audits);
 }
@@ -130,6 +144,7 @@ Json to_json(const CountResult& result, const CountOptions& options) {
     json.set("by_column", list_of(result.by_column, to_string));
   if (!result.profile.empty()) json.set("profile", list_of(result.profile, to_string));
   add_keys(json, result).set("seconds", result.seconds);
+  json.set("devices", list_of(result.devices, device_json));
   if (result.ledger)
     add_coverage(json, *result.ledger).set("share_complete", result.share.is_whole());
   if (options.campaign)
@@ -146,6 +161,7 @@ Json to_json(const Estimate& estimate) {
       .set("core_seconds", estimate.core_seconds.value)
       .set("core_seconds_low", estimate.core_seconds.low)
       .set("core_seconds_high", estimate.core_seconds.high)
+      .set("gpu_seconds", estimate.gpu_seconds.value)
       .set("wall_seconds", estimate.wall_seconds.value)
       .set("count_estimate", whole(estimate.count.value))
       .set("count_estimate_low", whole(estimate.count.low))

@@ -126,13 +126,19 @@ std::string name_of(const Processor& processor) {
          (processor.isa.empty() ? "" : " with " + processor.isa);
 }
 
-template <class Key>
-std::string list_with_times(const std::map<Key, double>& seconds_by_key) {
+std::string name_of(const std::string& gpu) { return or_unrecorded("GPU", gpu); }
+
+std::string brief_time(double seconds) { return format_duration(seconds); }
+std::string brief_time(const DeviceTime& time) {
+  return time.gpu_seconds > 0 ? time_text(time) : brief_time(time.core_seconds);
+}
+
+std::string list_with_times(std::string_view heading, const auto& times) {
   std::vector<std::string> items;
-  items.reserve(seconds_by_key.size());
-  for (const auto& [key, seconds] : seconds_by_key)
-    items.push_back(fmt::format("{} ({})", name_of(key), format_duration(seconds)));
-  return fmt::format("{}", fmt::join(items, "; "));
+  items.reserve(times.size());
+  for (const auto& [key, time] : times)
+    items.push_back(fmt::format("{} ({})", name_of(key), brief_time(time)));
+  return items.empty() ? "" : fmt::format("{}: {}.\n", heading, fmt::join(items, "; "));
 }
 
 std::string tell_total(const Board& board, const PlanStatus& plan) {
@@ -143,11 +149,9 @@ std::string tell_total(const Board& board, const PlanStatus& plan) {
     text = fmt::format("{} has a count of {}{}.\n", board_name(board), *plan.count,
                        checks.empty() ? "; there is no published count to compare" : checks);
   }
-  return text +
-         fmt::format(
-             "Plan {} of the solver {} has counted {} of its {} units ({}) in {} of core time.\n",
-             plan.plan, plan.solver, plan.units_done, plan.units_total,
-             percent_of(plan.units_done, plan.units_total), format_duration(plan.core_seconds));
+  return text + fmt::format("Plan {} of the solver {} has counted {} of its {} units ({}) in {}.\n",
+                            plan.plan, plan.solver, plan.units_done, plan.units_total,
+                            percent_of(plan.units_done, plan.units_total), time_text(plan));
 }
 
 std::string tell_work_left(const PlanStatus& plan) {
@@ -155,7 +159,10 @@ std::string tell_work_left(const PlanStatus& plan) {
   if (!plan.complete && plan.core_seconds_left)
     text = fmt::format("A projected {} of core time is left.\n",
                        format_duration(*plan.core_seconds_left));
-  else if (!plan.complete)
+  if (!plan.complete && plan.gpu_seconds_left)
+    text += fmt::format("GPUs would take a projected {} of their time for what is left.\n",
+                        format_duration(*plan.gpu_seconds_left));
+  if (!plan.complete && text.empty())
     text = "Too little is done to tell the time left; 'nqueens estimate' projects it.\n";
   if (!plan.complete && plan.seconds_left)
     text += fmt::format("The workers that are running should end in {}.\n",
@@ -178,8 +185,8 @@ std::string tell_evidence(const PlanStatus& plan) {
                          : fmt::format("A second run has confirmed {}.\n",
                                        extent(plan.units_confirmed, plan.confirmed_count));
   for (const auto& [method, units] : plan.confirmed_by)
-    text += fmt::format("{} agrees on {}, and took {} of core time.\n", method_name(method),
-                        extent(units.items, units.count), format_duration(units.core_seconds));
+    text += fmt::format("{} agrees on {}, and took {}.\n", method_name(method),
+                        extent(units.items, units.count), time_text(units));
   if (plan.parts.items > 0)
     text += fmt::format("The kernels agree with a plain search on {}, which hold {} solutions.\n",
                         format_quantity(plan.parts.items, "random part"), plan.parts.count);
@@ -192,10 +199,13 @@ std::string tell_evidence(const PlanStatus& plan) {
         fmt::format("The work comes from {} on {}, started {}.\n",
                     format_quantity(plan.runs, "run"), format_quantity(plan.hosts, "host"),
                     first == last ? "at " + first : fmt::format("between {} and {}", first, last));
-  if (!plan.builds.empty())
-    text += fmt::format("Builds: {}.\nCPUs: {}.\n", list_with_times(plan.builds),
-                        list_with_times(plan.processors));
-  return text;
+  for (const auto& [gpu, units] : plan.retired_gpus)
+    text += fmt::format(
+        "The GPU {} has failed, and {}.\n", gpu,
+        units == 0 ? "all its units are confirmed"
+                   : "no second run has confirmed " + std::to_string(units) + " of its units");
+  return text + list_with_times("Builds", plan.builds) + list_with_times("CPUs", plan.processors) +
+         list_with_times("GPUs", plan.gpus);
 }
 
 }  // namespace

@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "nqueens/core/board.hpp"
 #include "nqueens/solvers/rows/rows.hpp"
+#include "nqueens/solvers/split/gpu/search.hpp"
 #include "nqueens/solvers/split/split.hpp"
 #include "nqueens/solvers/tightest/tightest.hpp"
 #include "nqueens/solvers/vector/vector.hpp"
 #include "support/error.hpp"
+#include "support/machine.hpp"
+#include "support/text.hpp"
 
 namespace nqueens {
 namespace {
@@ -94,8 +98,44 @@ const Solver& choose_solver(std::string_view name, const Board& board, SolverTab
   return *solver;
 }
 
+std::vector<std::string> gpu_names() { return split::gpu::find_gpus().names; }
+
+// The kernels have run only in emulation, so "auto" takes no GPU.
+Devices choose_devices(std::string_view name) {
+  if (name == "auto" || name == "cpu") return {};
+  const std::string_view kind = name.substr(0, name.find(':'));
+  if (kind != "gpu" && kind != "all")
+    refuse("unknown device {}; choose auto, cpu, gpu, some GPUs as in gpu:0,2, or all",
+           quote(name));
+  std::set<std::uint64_t> indices;
+  if (kind != name)
+    for (const std::string_view index : support::split(name.substr(kind.size() + 1), ','))
+      indices.insert(support::parse_number(index, "the number of a GPU", 0, INT32_MAX));
+
+  Devices devices{.cpu = kind == "all"};
+  for (int index = 0; const std::string& gpu : gpu_names())
+    devices.gpus.push_back({index++, gpu, support::host_name()});
+  if (devices.gpus.empty())
+    refuse("the device {} needs a GPU, but {}; choose auto or cpu", quote(name),
+           split::gpu::find_gpus().why_none);
+  if (indices.empty()) return devices;
+  if (*indices.rbegin() >= devices.gpus.size())
+    refuse("there is no GPU {}: this process sees {}, numbered from 0", *indices.rbegin(),
+           devices.gpus.size());
+  std::erase_if(devices.gpus, [&](const Gpu& gpu) { return !indices.contains(gpu.index); });
+  return devices;
+}
+
+std::string name_of(const Devices& devices) {
+  std::string name = devices.gpus.empty() ? "cpu" : devices.cpu ? "all" : "gpu";
+  for (char separator = ':'; const Gpu& gpu : devices.gpus)
+    name += std::exchange(separator, ',') + std::to_string(gpu.index);
+  return name;
+}
+
 Job job_for(const Board& board, const CountOptions& options, SolverTable table) {
-  return prepare_job(board, choose_solver(options.solver, board, table, options.plan), options);
+  return prepare_job(board, choose_solver(options.solver, board, table, options.plan),
+                     choose_devices(options.device), options);
 }
 
 Job job_for(const ledger::Problem& problem, const std::string& name, const CountOptions& options,
@@ -109,7 +149,7 @@ Job job_for(const ledger::Problem& problem, const std::string& name, const Count
   if (!can_count(*solver, problem.board))
     refuse<BadFile>("{} holds no real plan: {} cannot count that board of N = {}", quote(name),
                     solver->name, problem.board.size());
-  Job job = prepare_job(problem.board, *solver, options);
+  Job job = prepare_job(problem.board, *solver, choose_devices(options.device), options);
   if (const ledger::Problem real = ledger::problem_of(job); real != problem)
     refuse<BadFile>("{} holds {}; its header is false", quote(name), difference(problem, real));
   return job;

@@ -34,4 +34,10 @@ inline Job job_to_read(const ledger::Problem& problem, const std::string& name) 
   return job_for(problem, name, {.threads = 1, .memory = UINT64_MAX});
 }
 
+// Reads CountOptions::device, and refuses one that this machine cannot serve.
+Devices choose_devices(std::string_view name);
+
+// The reverse.
+std::string name_of(const Devices& devices);
+
 }  // namespace nqueens

@@ -36,10 +36,6 @@ std::optional<double> seconds_since_written(const std::filesystem::path& file) {
   return std::max(0.0, idle.count());
 }
 
-void confirm(Confirmation& so_far, Count count, double seconds) {
-  so_far = {so_far.items + 1, so_far.count + count, so_far.core_seconds + seconds};
-}
-
 // One record of each unit is the count's, and the others confirm it, unless there is a conflict.
 void weigh_units(const Ledger& ledger, PlanStatus& evidence) {
   std::vector<std::string_view> methods;  // by run
@@ -54,16 +50,20 @@ void weigh_units(const Ledger& ledger, PlanStatus& evidence) {
     if (first == records.end()) first = records.begin();
     const Count subtotal = first->subtotal;
     ++evidence.units_done;
-    evidence.core_seconds += first->seconds;
+    ledger.add_time(*first, evidence);
     records.erase(first);
     if (records.empty()) continue;
 
     ++evidence.units_confirmed;
     evidence.confirmed_count += subtotal;
-    std::map<std::string_view, double> further;
-    for (const Entry& entry : records) further[method_of(entry)] += entry.seconds;
-    for (const auto& [method, seconds] : further)
-      confirm(evidence.confirmed_by[std::string(method)], subtotal, seconds);
+    std::set<std::string_view> seen;
+    for (const Entry& entry : records) {
+      Confirmation& by_method = evidence.confirmed_by[std::string(method_of(entry))];
+      ledger.add_time(entry, by_method);
+      if (!seen.insert(method_of(entry)).second) continue;
+      ++by_method.items;
+      by_method.count += subtotal;
+    }
   }
 }
 
@@ -75,8 +75,10 @@ void name_runs(const Ledger& ledger, PlanStatus& evidence) {
   std::set<std::string> runs, hosts, starts;
   const auto name = [&](const RunLine& line, double seconds) {
     const auto value = [&line](std::string_view key) { return std::string(line.value(key)); };
-    evidence.builds[{value("version"), value("commit"), value("compiler")}] += seconds;
-    evidence.processors[{value("cpu"), value("isa")}] += seconds;
+    DeviceTime& build = evidence.builds[{value("version"), value("commit"), value("compiler")}];
+    (line.is_on_gpu() ? build.gpu_seconds : build.core_seconds) += seconds;
+    (line.is_on_gpu() ? evidence.gpus[value("gpu")]
+                      : evidence.processors[{value("cpu"), value("isa")}]) += seconds;
     if (!line.is_known()) return;
     runs.insert(value("id").empty() ? line.text() : value("id"));
     hosts.insert(value("host"));
@@ -92,6 +94,19 @@ void name_runs(const Ledger& ledger, PlanStatus& evidence) {
   if (starts.empty()) return;
   evidence.first_start = *starts.begin();
   evidence.last_start = *starts.rbegin();
+}
+
+void name_retired_gpus(const Ledger& ledger, PlanStatus& evidence) {
+  const auto name = [](const RunLine& line) {
+    return fmt::format("{}:{}", line.value("host"), line.device());
+  };
+  for (const ledger::Run& run : ledger.runs())
+    if (run.line.tells_of_retirement()) evidence.retired_gpus[name(run.line)] = 0;
+  if (evidence.retired_gpus.empty()) return;
+  for (const Entry& entry : ledger.entries())
+    if (const auto gpu = evidence.retired_gpus.find(name(ledger.line_of(entry)));
+        gpu != evidence.retired_gpus.end() && ledger.records_of(entry.unit).size() == 1)
+      ++gpu->second;
 }
 
 // The units and the cost of shares, each in about as many steps as it has units, since thousands of
@@ -176,9 +191,12 @@ std::map<std::string, std::vector<Share>> missing_shards(const std::vector<Ledge
   return missing;
 }
 
-// Core time, and the cost that it paid for.
+// The time of cores, or of GPUs, and the cost that it paid for.
 struct Pace {
   double seconds = 0, cost = 0;
+
+  void add(double more_seconds, double more_cost) { seconds += more_seconds, cost += more_cost; }
+  double rate() const { return seconds > 0 ? cost / seconds : 0; }
 
   std::optional<double> seconds_for(double more_cost, double trusted_cost) const {
     if (more_cost <= 0) return 0;
@@ -189,9 +207,10 @@ struct Pace {
 struct Reading {
   LedgerStatus status;
   double cost_done = 0;  // of its share
-  Pace pace = {};        // by its own method
+  Pace pace = {};        // of the CPU, by its own method
   double threads = 1;
-  double claimed_pace = 0;  // of a worker that is counting
+  std::map<std::string, Pace> gpus = {};  // by host and device
+  double claimed_pace = 0;                // of a worker that is counting
 
   Share share() const { return {status.shard, status.range}; }
   bool is_audit() const { return ledger::is_audit_method(status.method); }
@@ -222,19 +241,20 @@ class PlanReader {
     const auto number = [&last](std::string_view key) {
       return static_cast<Unit>(std::min<std::uint64_t>(last.number(key).value_or(0), kMaxUnits));
     };
-    Reading& reading = readings_.emplace_back(
-        Reading{.status = {.file = file.name,
-                           .shard = last.share().shard,
-                           .share_units = number("chosen"),
-                           .damaged_lines = records_.sources().back().damaged,
-                           .host = std::string(last.value("host")),
-                           .device = std::string(last.device()),
-                           .method = std::string(last.method()),
-                           .solver = file.problem.solver,
-                           .plan = file.problem.plan_version,
-                           .range = last.share().range,
-                           .is_worker = !last.value("worker").empty()},
-                .threads = 1.0 * std::max(1U, number("threads")) * std::max(1U, number("ranks"))});
+    Reading& reading = readings_.emplace_back(Reading{
+        .status = {.file = file.name,
+                   .shard = last.share().shard,
+                   .share_units = number("chosen"),
+                   .damaged_lines = records_.sources().back().damaged,
+                   .host = std::string(last.value("host")),
+                   .device = std::string(last.value("devices").empty() ? last.device()
+                                                                       : last.value("devices")),
+                   .method = std::string(last.method()),
+                   .solver = file.problem.solver,
+                   .plan = file.problem.plan_version,
+                   .range = last.share().range,
+                   .is_worker = !last.value("worker").empty()},
+        .threads = 1.0 * std::max(1U, number("threads")) * std::max(1U, number("ranks"))});
     look_for_life(reading);
     measure_work(reading, first_run, entries);
   }
@@ -297,8 +317,10 @@ void PlanReader::measure_work(Reading& reading, std::size_t first_run,
   const auto number = static_cast<std::uint32_t>(readings_.size());
   for (const Entry& entry : entries) {
     const bool own = is_own[entry.run - first_run];
-    if (own)
-      reading.pace = {reading.pace.seconds + entry.seconds, reading.pace.cost + costs_[entry.unit]};
+    if (const RunLine& line = records_.line_of(entry); own)
+      (line.is_on_gpu() ? reading.gpus[fmt::format("{}:{}", line.value("host"), line.device())]
+                        : reading.pace)
+          .add(entry.seconds, costs_[entry.unit]);
     const bool is_of_share =
         reading.is_audit() ? own : reading.share().holds(entry.unit, records_.problem().units);
     if (!is_of_share || std::exchange(last_in_[entry.unit], number) == number) continue;
@@ -316,40 +338,47 @@ void PlanReader::add_to(Status& board, const Total& total) const {
   PlanStatus& plan = board.plans.emplace_back(evidence_in(records_));
   static_cast<Total&>(plan) = total;
   double total_cost = 0, squares = 0, cost_left = 0;
+  Pace common{plan.core_seconds}, on_gpus{plan.gpu_seconds};
   for (Unit unit = 0; unit < costs_.size(); ++unit) {
     total_cost += costs_[unit];
     squares += costs_[unit] * costs_[unit];
-    if (!records_.find(unit)) cost_left += costs_[unit];
+    if (const Entry* entry = records_.find(unit))
+      (records_.line_of(*entry).is_on_gpu() ? on_gpus : common).cost += costs_[unit];
+    else
+      cost_left += costs_[unit];
   }
   const double trusted = std::min(kTrustedShare * total_cost, kTrustedUnits * squares / total_cost);
-  const Pace common{plan.core_seconds, total_cost - cost_left};
   plan.core_seconds_left = common.seconds_for(cost_left, trusted);
+  if (on_gpus.cost > 0) plan.gpu_seconds_left = on_gpus.seconds_for(cost_left, trusted);
 
   ShareSizes sizes(costs_);
   std::vector<LedgerStatus> rows;
   double running_pace = 0;
   for (const Reading& reading : readings_) {
     LedgerStatus& row = rows.emplace_back(reading.status);
-    const double pace = reading.claimed_pace > 0 || reading.pace.seconds <= 0
-                            ? reading.claimed_pace
-                            : reading.threads * reading.pace.cost / reading.pace.seconds;
+    Pace all_devices{.cost = reading.pace.cost};
+    double pace = reading.threads * reading.pace.rate();
+    for (const auto& [name, gpu] : reading.gpus) pace += gpu.rate(), all_devices.cost += gpu.cost;
+    if (pace > 0) all_devices.seconds = all_devices.cost / pace;
+    if (reading.claimed_pace > 0) pace = reading.claimed_pace;
     if (pace > 0) row.share_per_hour = 3600 * pace / total_cost;
     running_pace += reading.claimed_pace;
     if (row.is_worker) continue;
-    std::optional<double> left;
+    double own_cost_left = 0;
     if (reading.is_audit()) {
       const double mean_cost = total_cost / std::max(1U, records_.problem().units);
-      const auto units_left = static_cast<double>(row.share_units - row.units_done);
-      left = reading.pace.seconds_for(units_left * mean_cost, trusted);
+      own_cost_left = static_cast<double>(row.share_units - row.units_done) * mean_cost;
     } else {
       const auto [units, cost] = sizes.of(reading.share());
       row.share_units = units;
-      left = (reading.pace.cost >= trusted ? reading.pace : common)
-                 .seconds_for(row.units_done == units ? 0 : cost - reading.cost_done, trusted);
+      own_cost_left = row.units_done == units ? 0 : cost - reading.cost_done;
     }
-    if (left) row.seconds_left = *left / reading.threads;
+    // A count that has only begun goes by the cores of the others.
+    const bool is_new = all_devices.cost < trusted && !reading.is_audit() && reading.gpus.empty();
+    row.seconds_left = (is_new ? Pace{common.seconds / reading.threads, common.cost} : all_devices)
+                           .seconds_for(own_cost_left, trusted);
   }
-  if (cost_left == 0 || (running_pace > 0 && plan.core_seconds_left))
+  if (cost_left == 0 || (running_pace > 0 && (plan.core_seconds_left || plan.gpu_seconds_left)))
     plan.seconds_left = cost_left == 0 ? 0 : cost_left / running_pace;
   plan.missing_shards = missing_shards(rows, records_);
   board.ledgers.insert(board.ledgers.end(), rows.begin(), rows.end());
@@ -365,12 +394,16 @@ PlanStatus evidence_in(const Ledger& ledger) {
   evidence.conflicts = ledger.conflicts().size();
   weigh_units(ledger, evidence);
   for (const auto& [part, run] : ledger.parts())
-    if (!part.differs() && !ledger.is_empty(part))
-      confirm(evidence.parts, part.sums.plain, part.seconds);
+    if (!part.differs() && !ledger.is_empty(part)) {
+      ++evidence.parts.items;
+      evidence.parts.count += part.sums.plain;
+      evidence.parts.core_seconds += part.seconds;
+    }
   std::set<Unit> overruled;
   for (const auto& [unit, entry] : ledger.overruled()) overruled.insert(unit);
   evidence.units_overruled = overruled.size();
   name_runs(ledger, evidence);
+  name_retired_gpus(ledger, evidence);
   return evidence;
 }
 

@@ -165,6 +165,13 @@ void credit_to(const ledger::RunLine& line, Setting& setting) {
   setting.threads = static_cast<int>(line.number("threads").value_or(0));
 }
 
+std::string time_text(const DeviceTime& time) {
+  const std::string cores = support::format_duration(time.core_seconds) + " of core time";
+  if (time.gpu_seconds == 0) return cores;
+  return fmt::format("{}{} of GPU time", time.core_seconds > 0 ? cores + " and " : "",
+                     support::format_duration(time.gpu_seconds));
+}
+
 std::string checks_passed(const Total& total) {
   if (total.verdict == Verdict::kMatch)
     return fmt::format("; it matches {}", known_count_name(total.size));

@@ -8,9 +8,12 @@
 namespace nqueens {
 
 inline Setting setting_of(const Job& job) {
-  return {std::string(job.solver->name), std::string(job.isa.family), job.threads,
-          job.solver->plan_version};
+  return {std::string(job.solver->name), std::string(job.threads > 0 ? job.isa.family : "cuda"),
+          job.threads, job.solver->plan_version};
 }
+
+// Such as "3 h of core time and 20 min of GPU time".
+std::string time_text(const DeviceTime& time);
 
 // For a run that found all its work done: the instruction set and threads of the run that made the
 // last of it.

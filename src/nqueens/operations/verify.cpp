@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "nqueens/core/board.hpp"
 #include "nqueens/known.hpp"
@@ -31,6 +32,7 @@ struct Check {
   support::Isa isa;
   int plan = 0;
   std::vector<Case> cases = {};  // by rising size
+  std::string device = "cpu";
 };
 
 constexpr int kQuickSize = 11;  // every solver counts it in a blink
@@ -116,30 +118,60 @@ void add_checks(const Solver& solver, const support::Isa& isa, const VerifyOptio
   checks.insert(checks.end(), {open, row_sets, constrained});
 }
 
-void add_unit_checks(const VerifyOptions& options, std::vector<Check>& checks) {
-  const support::Isa best = options.isas.front();
+constexpr support::Isa kCuda{"cuda", "cuda", 0};
+
+// The subtotals of these units, or of all. A GPU that is retired has failed the check.
+Counts count_by_split(int size, int plan, std::vector<Unit> units, const std::string& device,
+                      const VerifyOptions& options) {
+  std::string retirement;
+  const Job job =
+      job_for(Board(size), {.solver = "split",
+                            .isa = std::string(options.isas.front().family),
+                            .threads = options.threads,
+                            .plan = plan,
+                            .on_warning = [&](const std::string& text) { retirement = text; },
+                            .device = device});
+  if (units.empty()) units = all_units(*job.plan);
+  Counts found(units.size());
+  const auto keep = [&](const Record& record) {
+    found[std::ranges::lower_bound(units, record.unit) - units.begin()] = record.subtotal;
+  };
+  try {
+    job.run(each_of(units), keep, options.stop);
+  } catch (const DeviceFailure&) {
+    throw DeviceFailure(retirement.substr(0, retirement.find(';')));
+  }
+  poll(options.stop);
+  return found;
+}
+
+void add_gpu_checks(const std::string& device, const VerifyOptions& options,
+                    std::vector<Check>& checks) {
+  for (const int plan : {1, 2}) {
+    Check& check = checks.emplace_back(Check{"known counts", "split", kCuda, plan, {}, device});
+    for (int size = 0; size <= options.max_size; ++size)
+      check.cases.push_back({size, answer({known_counts(size).all.value()}), [=] {
+                               const Counts all = count_by_split(size, plan, {}, device, options);
+                               return Counts{std::reduce(all.begin(), all.end())};
+                             }});
+  }
+}
+
+void add_unit_checks(const std::string& device, const VerifyOptions& options,
+                     std::vector<Check>& checks) {
+  const support::Isa isa = device == "cpu" ? options.isas.front() : kCuda;
   for (const PinnedUnits& pinned : pinned_units()) {
-    Check& check = checks.emplace_back(Check{"units", "split", best, pinned.plan});
     Counts subtotals;
     std::vector<Unit> units;
     for (const auto& [unit, subtotal] : pinned.units) {
       units.push_back(unit);
       subtotals.push_back(subtotal);
     }
-    const auto count_units = [=] {
-      const Job job = job_for(Board(pinned.size), {.solver = "split",
-                                                   .isa = std::string(best.family),
-                                                   .threads = options.threads,
-                                                   .plan = pinned.plan});
-      Counts found(units.size());
-      const auto keep = [&](const Record& record) {
-        found[std::ranges::find(units, record.unit) - units.begin()] = record.subtotal;
-      };
-      run_units(*job.plan, job.threads, each_of(units), keep, options.stop);
-      poll(options.stop);
-      return found;
+    const auto count = [=] {
+      return count_by_split(pinned.size, pinned.plan, units, device, options);
     };
-    check.cases.push_back({pinned.size, answer(subtotals), count_units});
+    checks.push_back(
+        {"units", "split", isa, pinned.plan, {{pinned.size, answer(subtotals), count}}, device});
   }
 }
 
@@ -193,7 +225,7 @@ void add_breakdown_checks(const VerifyOptions& options, std::vector<Check>& chec
   checks.insert(checks.end(), {symmetric, unique, columns, profile});
 }
 
-std::optional<std::string> find_fault(const Check& check) {
+std::optional<std::string> find_fault(const Check& check) try {
   for (const Case& question : check.cases) {
     const Counts expected = question.expected(), actual = question.actual();
     if (actual != expected)
@@ -201,6 +233,8 @@ std::optional<std::string> find_fault(const Check& check) {
                          describe(expected));
   }
   return std::nullopt;
+} catch (const DeviceFailure& failure) {
+  return failure.what();
 }
 
 }  // namespace
@@ -248,11 +282,18 @@ VerifyReport verify(VerifyOptions options) {
   options.threads = support::resolve_threads(options.threads);
   const std::vector<support::Isa> scalar = {support::choose_isa("scalar")};
   std::vector<Check> checks;
-  for (const Solver& solver : options.solvers)
-    for (const support::Isa& isa : solver.vectorised ? options.isas : scalar)
-      add_checks(solver, isa, options, checks);
-  add_breakdown_checks(options, checks);
-  if (options.large) add_unit_checks(options, checks);
+  const Devices devices = choose_devices(options.device);
+  if (devices.cpu) {
+    for (const Solver& solver : options.solvers)
+      for (const support::Isa& isa : solver.vectorised ? options.isas : scalar)
+        add_checks(solver, isa, options, checks);
+    add_breakdown_checks(options, checks);
+    if (options.large) add_unit_checks("cpu", options, checks);
+  }
+  for (const Gpu& gpu : devices.gpus) {
+    add_gpu_checks(gpu.device(), options, checks);
+    if (options.large) add_unit_checks(gpu.device(), options, checks);
+  }
   std::erase_if(checks, [](const Check& check) { return check.cases.empty(); });
 
   VerifyReport report{
@@ -264,7 +305,7 @@ VerifyReport verify(VerifyOptions options) {
       const std::optional<std::string> fault = find_fault(check);
       report.checks.push_back({check.name, check.solver, check.plan, check.isa,
                                check.cases.front().size, check.cases.back().size, fault,
-                               clock.seconds()});
+                               clock.seconds(), check.device});
       report.failed += fault.has_value();
       if (options.on_check) options.on_check(report);
     }

@@ -22,6 +22,7 @@ struct CheckResult {
   int min_size = 0, max_size = 0;
   std::optional<std::string> fault;  // the first wrong answer
   double seconds = 0;
+  std::string device = "cpu";
 };
 
 struct VerifyReport {
@@ -39,6 +40,7 @@ struct VerifyOptions {
   std::stop_token stop = {};
   std::function<void(const VerifyReport&)> on_check = {};  // the last in it is the new one
   SolverTable solvers = nqueens::solvers();
+  std::string device = "auto";  // each GPU counts open boards by itself
 };
 
 // Holds each solver on each kernel to published counts and to the reference solver, and then the

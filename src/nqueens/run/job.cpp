@@ -10,15 +10,6 @@
 namespace nqueens {
 namespace {
 
-void require_device(std::string_view name) {
-  if (name == "auto" || name == "cpu") return;
-  if (name == "gpu" || name == "all" || name.starts_with("gpu:"))
-    support::refuse("the device {} needs a GPU, but GPU support is not built; choose auto or cpu",
-                    support::quote(name));
-  support::refuse("unknown device {}; choose auto, cpu, gpu, some GPUs as in gpu:0,2, or all",
-                  support::quote(name));
-}
-
 void require_memory(const Job& job, const Memory& memory, std::uint64_t limit) {
   const std::uint64_t need = memory.with_threads(job.threads);
   if (need <= limit) return;
@@ -34,20 +25,32 @@ void require_memory(const Job& job, const Memory& memory, std::uint64_t limit) {
 
 }  // namespace
 
-Job prepare_job(const Board& board, const Solver& solver, const CountOptions& options) {
-  require_device(options.device);
+Job prepare_job(const Board& board, const Solver& solver, const Devices& devices,
+                const CountOptions& options) {
   const support::Isa wanted = support::choose_isa(options.isa);
   const support::Isa isa = solver.vectorised ? wanted : support::choose_isa("scalar");
   const int threads = support::resolve_threads(options.threads);
   Job job{.board = board,
           .solver = &solver,
           .isa = isa,
-          .threads = solver.threaded ? threads : 1,
+          .threads = !devices.cpu      ? 0
+                     : solver.threaded ? threads
+                                       : 1,
           .plan = solver.make_plan(board, isa)};
+  if (!devices.gpus.empty() && !job.plan->suits_gpus())
+    support::refuse("a GPU counts only open boards, by the solver split; choose the device cpu");
+  for (const Gpu& gpu : devices.gpus)
+    job.gpus.push_back(std::make_unique<GpuWorker>(*job.plan, gpu, options.on_warning));
   const std::uint64_t limit = memory_limit(options.memory);
-  job.plan->fit_memory(limit, job.threads);
+  job.plan->fit_memory(limit, std::max(job.threads, 1));
   require_memory(job, job.plan->memory(), limit);
   return job;
+}
+
+void Job::run(const UnitSource& source, const RecordSink& sink, const std::stop_token& stop,
+              const AdvanceSink& on_advance) const {
+  if (gpus.empty()) return run_units(*plan, threads, source, sink, stop, on_advance);
+  run_on_devices(*plan, threads, gpus, source, sink, stop, on_advance);
 }
 
 std::uint64_t memory_limit(std::uint64_t asked) {
@@ -60,8 +63,8 @@ void require_memory_to_recount(const Job& job, std::uint64_t asked) {
 
 int Executor::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
                   const std::stop_token& stop, const AdvanceSink& on_advance) {
-  const std::vector<Unit> order = schedule(*job.plan, units, job.threads, stop);
-  run_units(*job.plan, job.threads, each_of(order), sink, stop, on_advance);
+  const std::vector<Unit> order = schedule(*job.plan, units, job.units_at_once(), stop);
+  job.run(each_of(order), sink, stop, on_advance);
   return job.threads;
 }
 

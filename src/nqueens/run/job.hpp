@@ -1,9 +1,9 @@
-// Fits a solver's plan to this machine: its device, instruction set, threads and memory.
+// Fits a solver's plan to this machine: its devices, instruction set, threads and memory.
 #pragma once
 
 #include <vector>
 
-#include "nqueens/run/runner.hpp"
+#include "nqueens/run/gpus.hpp"
 
 namespace nqueens {
 
@@ -12,13 +12,27 @@ struct Job {
   Board board;
   const Solver* solver = nullptr;
   support::Isa isa;  // scalar, unless the solver is vectorised
-  int threads = 0;
+  int threads = 0;   // of the CPU. None, if only GPUs count
   std::unique_ptr<Plan> plan;
+  GpuWorkers gpus = {};
+
+  int units_at_once() const { return threads + GpuWorker::kChannels * std::ssize(gpus); }
+
+  // As run_units, on all its devices.
+  void run(const UnitSource& source, const RecordSink& sink, const std::stop_token& stop,
+           const AdvanceSink& on_advance = {}) const;
 };
 
-// Of the options it heeds `device`, `isa`, `threads` and `memory`, and refuses what the machine
+// What CountOptions::device stands for.
+struct Devices {
+  bool cpu = true;
+  std::vector<Gpu> gpus = {};
+};
+
+// Of the options it heeds `isa`, `threads`, `memory` and `on_warning`, and refuses what the machine
 // lacks.
-Job prepare_job(const Board& board, const Solver& solver, const CountOptions& options);
+Job prepare_job(const Board& board, const Solver& solver, const Devices& devices,
+                const CountOptions& options);
 
 // What CountOptions::memory stands for.
 std::uint64_t memory_limit(std::uint64_t asked);

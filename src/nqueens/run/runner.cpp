@@ -4,10 +4,7 @@
 
 #include <tbb/task_arena.h>
 
-#include <exception>
 #include <memory>
-#include <mutex>
-#include <utility>
 
 #include "support/threads.hpp"
 
@@ -19,7 +16,7 @@ struct OpenUnit {
   Unit unit;
   int portions;
   int dealt = 0;  // by the queue
-  int done = 0;   // and `work` with it, under the sink's lock
+  int done = 0;   // and `work` with it, under a lock
   Work work = {};
 };
 
@@ -69,53 +66,43 @@ UnitSource each_of(std::span<const Unit> units) {
   };
 }
 
+void FirstFailure::guard(const std::function<void()>& task) try { task(); } catch (const Stopped&) {
+  halt();
+} catch (...) {
+  std::call_once(first_, [this] { failure_ = std::current_exception(); });
+  halt();
+}
+
+void FirstFailure::rethrow() const {
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+// No exception leaves these tasks. It would cancel any oneTBB loop inside another unit, which would
+// then give some of its subtotal as the whole.
 void run_on_each_thread(int threads, const std::function<void(const std::stop_token&)>& task,
                         const std::stop_token& stop) {
-  std::stop_source halt;
-  const std::stop_callback forward(stop, [&halt] { halt.request_stop(); });
-  std::once_flag first;
-  std::exception_ptr failure;
-
-  // No exception leaves these tasks. It would cancel any oneTBB loop inside another unit, which
-  // would then give some of its subtotal as the whole.
-  const auto guarded = [&](std::size_t /*thread*/) {
-    try {
-      task(halt.get_token());
-    } catch (const Stopped&) {
-      halt.request_stop();
-    } catch (...) {
-      std::call_once(first, [&failure] { failure = std::current_exception(); });
-      halt.request_stop();
-    }
-  };
+  FirstFailure failure(stop);
+  const auto guarded = [&](std::size_t) { failure.guard([&] { task(failure.token()); }); };
   support::with_threads(threads, [&] { support::run_tasks(threads, guarded); });
-  if (failure) std::rethrow_exception(failure);
+  failure.rethrow();
 }
 
 void run_units(const Plan& plan, int threads, const UnitSource& source, const RecordSink& sink,
                const std::stop_token& stop, const AdvanceSink& on_advance, Method method) {
   PortionQueue queue(plan, method, source);
+  SerialSinks tell(sink, on_advance);
   std::mutex mutex;
-  bool is_sound = true;  // until a sink throws
-  const auto tell = [&is_sound](const auto& listener, const auto& news) {
-    if (!listener || !std::exchange(is_sound, false)) return;
-    listener(news);
-    is_sound = true;
-  };
   const auto work = [&](const std::stop_token& token) {
     for (std::optional<Portion> portion; !token.stop_requested() && (portion = queue.take());) {
       OpenUnit& open = *portion->of;
-      const auto advance = [&](double share) {
-        const std::scoped_lock lock(mutex);
-        tell(on_advance, Advance{open.unit, share});
-      };
+      const auto advance = [&](double share) { tell(Advance{open.unit, share}); };
       const Work done = work_on(plan, method, *portion, std::ref(advance), token);
       const std::scoped_lock lock(mutex);
       open.work += done;
       if (++open.done < open.portions)
-        tell(on_advance, Advance{open.unit, 1.0 / open.portions});
+        advance(1.0 / open.portions);
       else
-        tell(sink, Record{open.work.count, open.unit, open.work.seconds});
+        tell(Record{open.work.count, open.unit, open.work.seconds});
     }
   };
   run_on_each_thread(threads, work, stop);

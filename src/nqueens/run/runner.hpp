@@ -3,22 +3,35 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <stop_token>
 #include <unordered_map>
+#include <utility>
 
 #include "nqueens/core/plan.hpp"
 #include "support/error.hpp"
 
 namespace nqueens {
 
+struct Gpu {
+  int index = 0;  // among the visible ones
+  std::string name, host;
+  std::shared_ptr<std::atomic<bool>> is_retired = std::make_shared<std::atomic<bool>>();
+
+  std::string device() const { return fmt::format("gpu:{}", index); }
+};
+
 // A finished unit.
 struct Record {
   Count subtotal = 0;
   Unit unit = 0;
-  double seconds = 0;  // of all the threads that worked on it
+  double seconds = 0;        // of all the threads that worked on it, or of its GPU
+  const Gpu* gpu = nullptr;  // that has just counted it
 };
 
 // Gives the next unit, or nothing when there are no more. Never called by two threads at once.
@@ -39,8 +52,48 @@ using AdvanceSink = std::function<void(const Advance&)>;
 // Hands out `units` in order. They must outlive it.
 UnitSource each_of(std::span<const Unit> units);
 
-// Calls `task` on that many threads. Its token asks for a stop also once one of them has thrown,
-// and any exception but Stopped is thrown again here.
+// Passes on what any threads tell it, one call at a time. Once a sink has thrown, it calls none.
+class SerialSinks {
+ public:
+  SerialSinks(const RecordSink& sink, const AdvanceSink& on_advance)
+      : sink_(sink), on_advance_(on_advance) {}
+
+  void operator()(const Record& record) { tell(sink_, record); }
+  void operator()(const Advance& advance) { tell(on_advance_, advance); }
+
+ private:
+  void tell(const auto& sink, const auto& news) {
+    const std::scoped_lock lock(mutex_);
+    if (!sink || !std::exchange(is_sound_, false)) return;
+    sink(news);
+    is_sound_ = true;
+  }
+
+  const RecordSink& sink_;
+  const AdvanceSink& on_advance_;
+  std::mutex mutex_;
+  bool is_sound_ = true;
+};
+
+// Keeps the first exception of several threads, but for Stopped. Its token asks for a stop when the
+// caller's does, and once any has thrown.
+class FirstFailure {
+ public:
+  explicit FirstFailure(const std::stop_token& stop) : forward_(stop, [this] { halt(); }) {}
+
+  std::stop_token token() const { return halt_.get_token(); }
+  void halt() { halt_.request_stop(); }
+  void guard(const std::function<void()>& task);
+  void rethrow() const;
+
+ private:
+  std::stop_source halt_;
+  std::stop_callback<std::function<void()>> forward_;
+  std::once_flag first_;
+  std::exception_ptr failure_;
+};
+
+// Calls `task` on that many threads, under a FirstFailure.
 void run_on_each_thread(int threads, const std::function<void(const std::stop_token&)>& task,
                         const std::stop_token& stop);
 
@@ -57,20 +110,18 @@ void run_units(const Plan& plan, int threads, const UnitSource& source, const Re
 struct Tally {
   Count sum = 0;
   Unit units_done = 0;
-  double core_seconds = 0;
 
   void add(const Record& record) {
     if (__builtin_add_overflow(sum, record.subtotal, &sum))
       support::refuse("the subtotals add up to more than 128 bits, so they are not true");
     ++units_done;
-    core_seconds += record.seconds;
   }
 };
 
 using UnitCost = std::function<double(Unit)>;
 
 // The plan's costs, until a stop. Those of millions of units take seconds, and then matter no more.
-inline UnitCost costs_until(const Plan& plan, const std::stop_token& stop) {
+inline UnitCost costs_until(const Units& plan, const std::stop_token& stop) {
   return [&plan, stop](Unit unit) { return stop.stop_requested() ? 1 : plan.cost(unit); };
 }
 

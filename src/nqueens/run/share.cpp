@@ -23,7 +23,7 @@ std::size_t scattering_step(std::size_t size) {
 }
 
 // The index of a unit that has about half of the cost before it.
-std::size_t middle_of_work(const Plan& plan, const std::vector<Unit>& units) {
+std::size_t middle_of_work(const Units& plan, const std::vector<Unit>& units) {
   const std::size_t stride = 1 + units.size() / 1024;
   std::vector<double> cost_before = {0};
   for (std::size_t i = 0; i < units.size(); i += stride)
@@ -65,7 +65,7 @@ std::vector<Unit> units_of(const Share& share, Unit units) {
   return held;
 }
 
-std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads,
+std::vector<Unit> schedule(const Units& plan, const std::vector<Unit>& units, int threads,
                            const std::stop_token& stop) {
   const Unit batch_size = plan.batch();
   std::vector<Unit> starts;  // of the batches, as indices into `units`

@@ -32,7 +32,7 @@ inline std::vector<Unit> all_units(const Plan& plan) { return units_of({}, plan.
 // starts amid the work, since the ends of a plan are the least like the rest. The last few units
 // for each thread go from large to small, so that all threads end together. `units` must rise.
 // Those of one Plan::batch stay together. After a stop there are none.
-std::vector<Unit> schedule(const Plan& plan, const std::vector<Unit>& units, int threads,
+std::vector<Unit> schedule(const Units& plan, const std::vector<Unit>& units, int threads,
                            const std::stop_token& stop = {});
 
 // Draws units in proportion to their costs. The plan must have some.

@@ -69,7 +69,7 @@ int explain_failure(std::string_view advice = "") {
   std::_Exit(explain_failure("; try fewer threads"));
 }
 
-Exit print_info(bool json) {
+Exit print_info(bool json, const GpuNames& find_gpus) {
   std::vector<Json> families;
   std::string names;
   for (const Isa& isa : supported_isas()) {
@@ -78,9 +78,13 @@ Exit print_info(bool json) {
     names += fmt::format(" {}", isa.family);
   }
   const Isa best = choose_isa("auto");
+  const std::vector<std::string> gpus = find_gpus ? find_gpus() : std::vector<std::string>();
   if (json) {
-    Json()
-        .set("version", version())
+    std::vector<Json> rows;
+    for (int index = 0; const std::string& name : gpus)
+      rows.emplace_back().set("index", index++).set("name", name);
+    Json all;
+    all.set("version", version())
         .set("commit", commit())
         .set("compiler", compiler())
         .set("cpu", cpu_name())
@@ -88,12 +92,13 @@ Exit print_info(bool json) {
         .set("memory_bytes", available_memory())
         .set("isa", best.family)
         .set("isas", families)
-        .set("kernel", best.kernel)
-        .print();
+        .set("kernel", best.kernel);
+    (find_gpus ? all.set("gpus", rows) : all).print();
   } else {
     print("version  {}\ncpu      {}\nthreads  {}\nmemory   {}\nisas    {}\nkernel   {}\n",
           version(), cpu_name(), available_threads(), format_bytes(available_memory()), names,
           best.kernel);
+    for (int index = 0; const std::string& name : gpus) print("gpu:{:<5}{}\n", index++, name);
   }
   return Exit::kDone;
 }
@@ -261,12 +266,13 @@ void add_json_flag(Command& command, bool& json) {
   command.flag("--json", "Print one JSON object per result", json);
 }
 
-void add_info_command(Program& program, const std::string& program_name) {
+void add_info_command(Program& program, const std::string& program_name,
+                      const GpuNames& find_gpus) {
   auto json = std::make_shared<bool>(false);
-  Command command = program.command("info", "Show the CPU, threads and instruction sets",
+  Command command = program.command("info", "Show the processors, threads and instruction sets",
                                     {program_name + " info --json"});
   add_json_flag(command, *json);
-  command.action([json] { return print_info(*json); });
+  command.action([json, find_gpus] { return print_info(*json, find_gpus); });
 }
 
 }  // namespace nqueens::support::cli

@@ -134,6 +134,8 @@ void add_time_limit_option(Command& command, std::optional<double>& seconds);
 void add_json_flag(Command& command, bool& json);
 
 // `info`: the CPU, threads, memory and instruction sets.
-void add_info_command(Program& program, const std::string& program_name);
+using GpuNames = std::function<std::vector<std::string>()>;
+void add_info_command(Program& program, const std::string& program_name,
+                      const GpuNames& find_gpus = {});
 
 }  // namespace nqueens::support::cli

@@ -39,8 +39,9 @@ class Mpi : public LedgerTest {
   }
 
   // Each rank leaves its process id in the file pid.RANK.
-  std::string job(int ranks, const std::string& arguments) const {
-    folder.write("rank", "echo $$ > pid.$OMPI_COMM_WORLD_RANK; exec nqueens-mpi \"$@\"\n");
+  std::string job(int ranks, const std::string& arguments,
+                  const std::string& program = "nqueens-mpi") const {
+    folder.write("rank", "echo $$ > pid.$OMPI_COMM_WORLD_RANK; exec " + program + " \"$@\"\n");
     return "export TMPDIR=$PWD ASAN_OPTIONS=detect_leaks=0; " +
            isolated(fmt::format("mpirun --allow-run-as-root --oversubscribe --bind-to none "
                                 "--mca odls_base_sigkill_timeout 0 -n {} sh rank count {}",
@@ -55,6 +56,21 @@ class Mpi : public LedgerTest {
 TEST_F(Mpi, CountsARangeOnAnyNumberOfRanks) {
   expect(job(1, "8"), 0, "92\n");
   expect(job(3, "2..5"), 0, "2\t0\n3\t0\n4\t2\n5\t10\n");
+}
+
+TEST_F(Mpi, RanksShareTheGpusAndTakeOverFromOneThatFails) {
+  if (run("command -v nqueens-mpi-emulated").exit != 0) GTEST_SKIP() << "it needs Boost.Context";
+  const std::string two_gpus = "env EMULATED_GPUS=2 nqueens-mpi-emulated";
+  const Outcome both = run(job(2, "11 --device gpu --ledger q --json", two_gpus));
+  EXPECT_THAT(both.out, HasSubstr(R"("count":"2680")")) << both.err;
+  EXPECT_THAT(content("q"), HasSubstr(" devices=gpu:0 "));
+  EXPECT_THAT(content("q"), HasSubstr(" device=gpu:1 "));
+
+  // Only GPU 0 fails, so rank 0 is left with no device.
+  const std::string fault = "export EMULATED_FAULT='launch 1'; ";
+  expect(fault + job(2, "10 --device gpu", two_gpus), 0, "724\n",
+         "gpu:0 (Emulated GPU) is retired");
+  expect(fault + job(2, "10 --device gpu:0", two_gpus), 2, "", "no GPU is left");
 }
 
 TEST_F(Mpi, FinishesTheLedgerOfAPlainCount) {

@@ -1,4 +1,4 @@
-// Ledgers depend on the units. These tests hold them against the words of docs/units.md.
+// Ledgers depend on the units. These tests hold them against the words of docs/ledger.md.
 // tests/proofs/ takes the row sets and the weights up to N = 32.
 #include <gtest/gtest.h>
 

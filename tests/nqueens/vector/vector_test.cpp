@@ -104,7 +104,7 @@ TEST_P(VectorKernel, StopsInsideAUnit) {
   EXPECT_THROW(huge->sample(unit, 0, 1, source.get_token()), Stopped);
 }
 
-// What docs/units.md says, done the slow way: file each solution under its border's class.
+// What docs/ledger.md says, done the slow way: file each solution under its border's class.
 TEST(VectorUnits, SubtotalsAreTheSolutionsOfEachBorderClass) {
   for (int size = 4; size <= 10; ++size) {
     const int last = size - 1;

@@ -1,9 +1,11 @@
 // Rank 0 is the usual `count` command, on an executor that deals units to the other ranks too.
+#include <map>
 #include <mutex>
 
 #include "nqueens/app/commands.hpp"
 #include "nqueens/app/mpi/world.hpp"
 #include "nqueens/run/share.hpp"
+#include "support/text.hpp"
 #include "support/threads.hpp"
 
 namespace nqueens::mpi {
@@ -13,7 +15,7 @@ namespace {
 // until so little is left that another rank might stand idle for it.
 class Dealer {
  public:
-  Dealer(const Plan& plan, const std::vector<Unit>& units, int threads, int ranks,
+  Dealer(const Units& plan, const std::vector<Unit>& units, int threads, int ranks,
          const std::stop_token& stop)
       : plan_(plan), order_(schedule(plan, units, threads, stop)), left_(order_), ranks_(ranks) {
     const UnitCost cost = costs_until(plan, stop);
@@ -56,7 +58,7 @@ class Dealer {
     return hand;
   }
 
-  const Plan& plan_;
+  const Units& plan_;
   std::vector<Unit> order_;
   std::span<const Unit> left_, own_;
   int ranks_;
@@ -64,11 +66,15 @@ class Dealer {
   std::mutex mutex_;
 };
 
-// One job. Whatever goes wrong, it hears out every rank before it throws, or they would hang.
+using GpusByRank = std::map<std::pair<int, int>, Gpu>;  // and by index
+
+// One round of a job. Whatever goes wrong, it hears out every rank before it throws, or they would
+// hang.
 class Dispatch {
  public:
-  Dispatch(const World& world, const RecordSink& sink, const AdvanceSink& on_advance)
-      : world_(world), sink_(sink), on_advance_(on_advance) {}
+  Dispatch(const World& world, GpusByRank& gpus, const RecordSink& sink,
+           const AdvanceSink& on_advance, const std::stop_token& stop)
+      : world_(world), gpus_(gpus), sinks_(sink, on_advance), failure_(stop) {}
 
   // Returns the threads of the other ranks.
   int enlist(const std::string& order) {
@@ -77,28 +83,42 @@ class Dispatch {
     int threads = 0;
     for (int rank = 1; rank < world_.size(); ++rank) {
       const Message message = world_.receive(rank);
-      if (message.tag == Tag::kReady)
-        threads += message.values<int>().front();
-      else
+      if (message.tag != Tag::kReady) {
         take_leave(message);
+        continue;
+      }
+      const std::vector<std::string_view> lines = support::split(message.bytes, '\n');
+      threads += std::stoi(std::string(lines.front()));
+      for (const std::string_view line : std::span(lines).subspan(1)) {
+        const std::vector<std::string_view> fields = support::split(line, '\t');
+        const int index = std::stoi(std::string(fields[0]));
+        gpus_.try_emplace({rank, index},
+                          Gpu{index, std::string(fields[2]), std::string(fields[1])});
+      }
     }
     return threads;
   }
 
-  void work(const Job& job, Dealer& dealer, const std::stop_token& stop) {
-    const std::stop_callback forward(stop, [this] { halt_.request_stop(); });
+  // False after a stop.
+  bool work(const Job& job, Dealer& dealer) {
     const auto count_own_share = [&] {
-      const auto own_sink = [this](const Record& record) { keep(record); };
-      const auto source = [&dealer] { return dealer.take_own(); };
-      const auto own_advance = [this](const Advance& advance) { pass_on(advance); };
-      run_units(*job.plan, job.threads, source, own_sink, halt_.get_token(), own_advance);
+      try {
+        job.run([&dealer] { return dealer.take_own(); }, std::ref(sinks_), failure_.token(),
+                std::ref(sinks_));
+      } catch (const DeviceFailure&) {  // NOLINT(bugprone-empty-catch): the others go on
+      }
     };
     {
       std::jthread own_share;
-      guarded([&] { own_share = support::start_thread([&] { guarded(count_own_share); }); });
-      while (busy_ranks_ > 0) serve(world_.receive(World::kAnyRank), dealer);
+      failure_.guard(
+          [&] { own_share = support::start_thread([&] { failure_.guard(count_own_share); }); });
+      while (busy_ranks_ > 0) {
+        const Message message = world_.receive(World::kAnyRank);
+        failure_.guard([&] { serve(message, dealer); });
+      }
     }
-    if (failure_) std::rethrow_exception(failure_);
+    failure_.rethrow();
+    return !failure_.token().stop_requested();
   }
 
  private:
@@ -106,20 +126,22 @@ class Dispatch {
     if (message.tag == Tag::kWant) {
       answer(message.sender, message.values<Unit>().front(), dealer);
     } else if (message.tag == Tag::kAdvances) {
-      guarded([&] {
-        for (const Advance& advance : message.values<Advance>()) pass_on(advance);
-      });
+      for (const Advance& advance : message.values<Advance>()) sinks_(advance);
     } else if (message.tag == Tag::kRecords) {
-      guarded([&] {
-        for (const Record& record : message.values<Record>()) keep(record);
-      });
+      for (auto [record, gpu] : message.values<SentRecord>()) {
+        record.gpu = gpu < 0 ? nullptr : &gpus_.at({message.sender, gpu});
+        sinks_(record);
+      }
+    } else if (message.tag == Tag::kRetired) {
+      for (const int gpu : message.values<int>())
+        *gpus_.at({message.sender, gpu}).is_retired = true;
     } else {
       take_leave(message);
     }
   }
 
   void answer(int rank, Unit wanted, Dealer& dealer) {
-    if (halt_.stop_requested()) return world_.send(rank, Tag::kStop);
+    if (failure_.token().stop_requested()) return world_.send(rank, Tag::kStop);
     const std::vector<Unit> units = dealer.deal(wanted);
     world_.send(rank, wanted > 0 && units.empty() ? Tag::kDry : Tag::kUnits, bytes_of(units));
   }
@@ -127,39 +149,18 @@ class Dispatch {
   // A rank that leaves early takes units with it, so the count cannot finish.
   void take_leave(const Message& message) {
     --busy_ranks_;
-    if (message.tag == Tag::kInterrupted) halt_.request_stop();
+    if (message.tag == Tag::kInterrupted) failure_.halt();
     if (message.tag == Tag::kFailed)
-      fail(std::make_exception_ptr(
-          std::runtime_error(fmt::format("rank {}: {}", message.sender, message.bytes))));
-  }
-
-  void keep(const Record& record) {
-    const std::scoped_lock lock(mutex_);
-    sink_(record);
-  }
-
-  void pass_on(const Advance& advance) {
-    const std::scoped_lock lock(mutex_);
-    on_advance_(advance);
-  }
-
-  void guarded(const std::function<void()>& step) try { step(); } catch (...) {
-    fail(std::current_exception());
-  }
-
-  void fail(const std::exception_ptr& failure) {
-    halt_.request_stop();
-    const std::scoped_lock lock(mutex_);
-    if (!failure_) failure_ = failure;
+      failure_.guard([&] {
+        support::refuse<std::runtime_error>("rank {}: {}", message.sender, message.bytes);
+      });
   }
 
   const World& world_;
-  const RecordSink& sink_;
-  const AdvanceSink& on_advance_;
+  GpusByRank& gpus_;
+  SerialSinks sinks_;
+  FirstFailure failure_;
   int busy_ranks_ = 0;
-  std::stop_source halt_;
-  std::mutex mutex_;
-  std::exception_ptr failure_;
 };
 
 // Rank 0. Its own threads and the other ranks draw on one queue of units, and all records pass
@@ -197,11 +198,27 @@ CountOptions Coordinator::local_options(const CountOptions& options) {
 int Coordinator::run(const Job& job, const std::vector<Unit>& units, const RecordSink& sink,
                      const std::stop_token& stop, const AdvanceSink& on_advance) {
   if (!job.solver->threaded) return Executor::run(job, units, sink, stop, on_advance);
-  Dispatch dispatch(world_, sink, on_advance);
-  const int threads = job.threads + dispatch.enlist(write_order(job, asked_));
-  Dealer dealer(*job.plan, units, threads, world_.size(), stop);
-  dispatch.work(job, dealer, stop);
-  return threads;
+  GpusByRank gpus;
+  std::vector<bool> is_done(job.plan->units());
+  const RecordSink keep = [&](const Record& record) {
+    sink(record);
+    is_done[record.unit] = true;
+  };
+  // A further round is for the units of a rank that has lost all its devices.
+  for (std::vector<Unit> left = units;;) {
+    Dispatch dispatch(world_, gpus, keep, on_advance, stop);
+    const int threads = job.threads + dispatch.enlist(write_order(job, asked_));
+    const int at_once =
+        threads + GpuWorker::kChannels * static_cast<int>(job.gpus.size() + gpus.size());
+    Dealer dealer(*job.plan, left, at_once, world_.size(), stop);
+    const bool goes_on = dispatch.work(job, dealer);
+    const std::size_t done = std::erase_if(left, [&is_done](Unit unit) { return is_done[unit]; });
+    if (!goes_on || left.empty()) return threads;
+    const auto is_sound = [](const Gpu& gpu) { return !*gpu.is_retired; };
+    if (done == 0 && std::ranges::none_of(gpus, is_sound, &GpusByRank::value_type::second) &&
+        std::ranges::none_of(job.gpus, is_sound, &GpuWorker::gpu))
+      throw DeviceFailure(kNoGpuLeft);
+  }
 }
 
 void Coordinator::dismiss() const {
@@ -222,7 +239,7 @@ int main(int argc, char** argv) {
   nqueens::mpi::Coordinator coordinator(world);
   Program program("nqueens-mpi", "Counts N-queens solutions on the ranks of an MPI job");
   add_count_command(program, coordinator, "mpirun -n 4 --bind-to none nqueens-mpi");
-  add_info_command(program, "nqueens-mpi");
+  add_info_command(program, "nqueens-mpi", nqueens::gpu_names);
   const int exit = program.run(argc, argv);
   coordinator.dismiss();
   return exit;

@@ -22,7 +22,7 @@ constexpr double kSecondsInStock = 0.05;
 
 struct Report {
   std::vector<Advance> advances;
-  std::vector<Record> records;
+  std::vector<SentRecord> records;
   Unit wanted = 0;
   bool is_last = false;
 };
@@ -52,7 +52,7 @@ class Mailbox {
 
   void put_record(const Record& record) {
     const std::scoped_lock lock(mutex_);
-    records_.push_back(record);
+    records_.push_back({record, record.gpu ? record.gpu->index : -1});
     ++units_done_;
     seconds_ += record.seconds;
   }
@@ -92,7 +92,7 @@ class Mailbox {
   std::condition_variable stocked_, report_due_;
   std::deque<Unit> stock_;
   std::vector<Advance> advances_;
-  std::vector<Record> records_;
+  std::vector<SentRecord> records_;
   std::size_t units_done_ = 0;
   double seconds_ = 0;
   bool is_asked_ = false, closed_ = false, ended_ = false;
@@ -101,13 +101,13 @@ class Mailbox {
 void work(const World& world, const Job& job, const std::stop_token& stop) {
   std::stop_source halt;
   const std::stop_callback forward(stop, [&halt] { halt.request_stop(); });
-  Mailbox mailbox(job.threads);
+  Mailbox mailbox(job.units_at_once());
   std::future<void> counting = std::async(std::launch::async, [&] {
     try {
-      run_units(
-          *job.plan, job.threads, [&mailbox] { return mailbox.take_unit(); },
-          [&mailbox](const Record& record) { mailbox.put_record(record); }, halt.get_token(),
-          [&mailbox](const Advance& advance) { mailbox.put_advance(advance); });
+      job.run([&mailbox] { return mailbox.take_unit(); },
+              [&mailbox](const Record& record) { mailbox.put_record(record); }, halt.get_token(),
+              [&mailbox](const Advance& advance) { mailbox.put_advance(advance); });
+    } catch (const DeviceFailure&) {  // NOLINT(bugprone-empty-catch): rank 0 deals its units again
     } catch (...) {
       mailbox.end();
       throw;
@@ -131,11 +131,22 @@ void work(const World& world, const Job& job, const std::stop_token& stop) {
 
 void serve_orders(const World& world) {
   const support::cli::Interrupt interrupt;
-  for (Message order; (order = world.receive(0)).tag == Tag::kOrder;) {
+  // The same order again is a further round, in which a retired GPU stays so.
+  std::optional<Job> job;
+  std::string last_order;
+  for (Message order; (order = world.receive(0)).tag == Tag::kOrder; last_order = order.bytes) {
     try {
-      const Job job = read_order(order.bytes, world);
-      world.send(0, Tag::kReady, bytes_of(std::vector{job.threads}));
-      work(world, job, interrupt.token());
+      if (order.bytes != last_order) job.emplace(read_order(order.bytes, world));
+      std::string ready = std::to_string(job->threads);
+      for (const auto& worker : job->gpus)
+        ready += fmt::format("\n{}\t{}\t{}", worker->gpu().index, worker->gpu().host,
+                             worker->gpu().name);
+      world.send(0, Tag::kReady, ready);
+      work(world, *job, interrupt.token());
+      std::vector<int> retired;
+      for (const auto& worker : job->gpus)
+        if (*worker->gpu().is_retired) retired.push_back(worker->gpu().index);
+      world.send(0, Tag::kRetired, bytes_of(retired));
       world.send(0, interrupt.token().stop_requested() ? Tag::kInterrupted : Tag::kDone);
     } catch (const std::exception& failure) {
       world.send(0, Tag::kFailed, failure.what());

@@ -9,6 +9,7 @@
 
 #include "nqueens/operations/solvers.hpp"
 #include "support/build.hpp"
+#include "support/cli/console.hpp"
 #include "support/error.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
@@ -66,6 +67,11 @@ Message World::receive(int rank) const {
 CountOptions World::local_options(CountOptions options) const {
   if (options.threads == 0) options.threads = support::fair_threads(neighbours_, rank_here_);
   if (options.memory == 0) options.memory = support::available_memory() / neighbours_.size();
+  Devices devices = choose_devices(options.device);
+  const auto groups = static_cast<int>(std::min(neighbours_.size(), devices.gpus.size()));
+  for (int place = 0; const Gpu& gpu : std::exchange(devices.gpus, {}))
+    if (place++ % groups == rank_here_ % groups) devices.gpus.push_back(gpu);
+  options.device = name_of(devices);
   return options;
 }
 
@@ -74,20 +80,23 @@ int World::cpus_lost_to_binding() const {
 }
 
 std::string write_order(const Job& job, const CountOptions& asked) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}", support::build_name(),
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", support::build_name(),
                      ledger::problem_text(ledger::problem_of(job)), asked.isa, asked.threads,
-                     asked.memory);
+                     asked.memory, asked.device);
 }
 
 Job read_order(std::string_view order, const World& world) {
   const auto lines = support::split(order, '\n');
-  const auto problem = lines.size() == 5 ? ledger::parse_problem(lines[1]) : std::nullopt;
+  const auto problem = lines.size() == 6 ? ledger::parse_problem(lines[1]) : std::nullopt;
   if (!problem || lines[0] != support::build_name())
     support::refuse("it runs another build than rank 0; install the same one on every machine");
-  const CountOptions asked{.isa = std::string(lines[2]),
-                           .threads = static_cast<int>(
-                               support::parse_number(lines[3], "threads", 0, support::kMaxThreads)),
-                           .memory = support::parse_number(lines[4], "memory", 0, UINT64_MAX)};
+  const CountOptions asked{
+      .isa = std::string(lines[2]),
+      .threads =
+          static_cast<int>(support::parse_number(lines[3], "threads", 0, support::kMaxThreads)),
+      .memory = support::parse_number(lines[4], "memory", 0, UINT64_MAX),
+      .on_warning = [](const std::string& text) { support::cli::error("{}", text); },
+      .device = std::string(lines[5])};
   return job_for(*problem, "the job of rank 0", world.local_options(asked));
 }
 

@@ -2,10 +2,11 @@
 //
 //   rank 0                          each other rank
 //   kOrder (the job)          ->
-//                             <-    kReady (its threads), or kFailed
+//                             <-    kReady (its threads and GPUs), or kFailed
 //                             <-    kRecords, if it has any        \  over and over. Rank 0 only
 //                             <-    kWant (how many units)         |  ever answers, so two sends
 //   kUnits, kDry or kStop     ->                                   /  cannot wait for each other
+//                             <-    kRetired (its GPUs that have failed)
 //                             <-    kDone, kInterrupted or kFailed
 //   the next kOrder, or kQuit ->
 #pragma once
@@ -28,6 +29,7 @@ enum class Tag {
   kUnits,
   kDry,
   kStop,
+  kRetired,
   kDone,
   kInterrupted,
   kFailed,
@@ -39,6 +41,11 @@ template <class Value>
 std::string_view bytes_of(const std::vector<Value>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
 }
+
+struct SentRecord {
+  Record record;
+  int gpu;  // its index, or -1
+};
 
 struct Message {
   int sender = 0;
@@ -68,7 +75,8 @@ class World {
   void send(int rank, Tag tag, std::string_view bytes = {}) const;
   Message receive(int rank) const;
 
-  // Where the user chose nothing, the ranks on a machine share its cores and its memory.
+  // Where the user chose nothing, the ranks on a machine share its cores and its memory. They
+  // always share its GPUs.
   CountOptions local_options(CountOptions options) const;
 
   // The CPUs of this machine that stay idle because its ranks are bound to others.
@@ -80,8 +88,8 @@ class World {
   int rank_here_ = 0;                              // among those
 };
 
-// An order is a job, as rank 0 tells it to the others. `asked` holds the user's threads, memory and
-// ISA, since each rank resolves those for itself.
+// An order is a job, as rank 0 tells it to the others. `asked` holds the user's threads, memory,
+// ISA and device, since each rank resolves those for itself.
 std::string write_order(const Job& job, const CountOptions& asked);
 
 // Refuses an order that this rank cannot follow exactly.

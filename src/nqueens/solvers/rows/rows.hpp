@@ -140,7 +140,7 @@ std::unique_ptr<Plan> make_prefix_plan(const Board& board, Prefixes prefixes, Su
 
 std::unique_ptr<Plan> make_reference_plan(const Board& board, const support::Isa& isa);
 
-// Ledgers store the units of these two, as docs/units.md defines them.
+// Ledgers store the units of these two, as docs/ledger.md defines them.
 std::unique_ptr<Plan> make_first_row_plan(const Board& board, const support::Isa& isa);
 std::unique_ptr<Plan> make_bitmask_plan(const Board& board, const support::Isa& isa);
 

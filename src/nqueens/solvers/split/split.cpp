@@ -3,6 +3,7 @@
 #include "nqueens/core/board.hpp"
 #include "nqueens/solvers/split/counting/tuning.hpp"
 #include "nqueens/solvers/split/counting/walker.hpp"
+#include "nqueens/solvers/split/gpu/counter.hpp"
 #include "nqueens/solvers/split/units/recount.hpp"
 
 namespace nqueens::split {
@@ -33,13 +34,18 @@ class SplitPlan final : public Plan {
     return walks_.steps(unit) * step_costs_[walks_.k(unit)][walks_.key(unit)];
   }
 
+  bool suits_gpus() const override { return shared_.board.is_open(); }
+  std::unique_ptr<Device> open_gpu(int index) const override {
+    return split::open_gpu(shared_, index);
+  }
+
   int portions(Unit unit) const override {
     return Layout(shared_, walks_.k(unit), walks_.key(unit)).stripes;
   }
 
   Work count_portion(Unit unit, int portion, const std::stop_token& stop) const override {
     const bool as_tasks = cost(unit) >= shared_.tuning.task_seconds;
-    return split::count_part(shared_, walks_.at(unit), portion, as_tasks, workspaces_, stop);
+    return split::count_walk(shared_, walks_.at(unit), portion, as_tasks, workspaces_, stop);
   }
 
   Count count(Unit unit, const std::stop_token& stop) const override {

@@ -10,7 +10,7 @@
 
 namespace nqueens {
 
-// For boards up to N = 32. Ledgers store its units, as docs/units.md defines them.
+// For boards up to N = 32. Ledgers store its units, as docs/ledger.md defines them.
 std::unique_ptr<Plan> make_vector_plan(const Board& board, const support::Isa& isa);
 
 struct VectorWork {

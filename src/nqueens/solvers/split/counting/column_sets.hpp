@@ -98,12 +98,13 @@ class ColumnSets {
   // How many lists a walk with this key wants.
   int wanted(int parity, Half key) const;
 
+  // Of a list that it wants. A cell weighs the lesser of its two lists'.
+  std::uint32_t weight(Half key, int parity, int list) const;
+
   // For a table that slices the wanted lists of one parity, and streams these of the other.
   Weights weights(Half key, int sliced_parity, ListRange streamed) const;
 
  private:
-  std::uint32_t weight(Half key, int parity, int list) const;
-
   Symmetry symmetry_;
   int n_;
   std::array<std::array<std::vector<Half>, 2>, 2> sets_, joined_;

@@ -33,7 +33,7 @@ struct BoardState {
   const Walks walks;
   std::vector<ColumnSets> columns;            // by k
   std::vector<std::array<Prices, 2>> prices;  // by k and colour
-  Cache<TileKey> cache;
+  mutable Cache<TileKey> cache;
 };
 
 // One thread's way to the tiles.
@@ -45,7 +45,7 @@ class Tiles {
     std::array<std::array<double, 2>, 2> worth{};  // by colour and column parity
   };
 
-  explicit Tiles(BoardState& shared) : shared_(shared) {}
+  explicit Tiles(const BoardState& shared) : shared_(shared) {}
 
   // A Stream or Slices, as the key says.
   template <class Tile>
@@ -57,7 +57,7 @@ class Tiles {
   template <class Tile>
   Tile build(const TileKey& key, const std::stop_token& stop);
 
-  BoardState& shared_;
+  const BoardState& shared_;
   Lists lists_;  // keeps its room for the next tile
 };
 

@@ -66,9 +66,9 @@ Prices::Prices(int n, int even_queens, int odd_queens)
     : even_length_(list_length(n, even_queens)), odd_length_(list_length(n, odd_queens)) {
   const int width = half_size(n, 1);
   const double cells = orders(width) / orders(odd_queens) / orders(width - odd_queens);
-  const double all = nodes(n, even_queens, odd_queens, even_queens + odd_queens);
-  line_ = kNodeSeconds * (all + cells);
-  fan_out_ = all / nodes(n, even_queens, odd_queens, even_queens);
+  line_nodes_ = nodes(n, even_queens, odd_queens, even_queens + odd_queens);
+  line_ = kNodeSeconds * (line_nodes_ + cells);
+  fan_out_ = line_nodes_ / nodes(n, even_queens, odd_queens, even_queens);
 
   if (std::max(even_queens, odd_queens) > kMaxFamilyQueens) return;
   const auto [shorter, longer] = std::minmax(even_length_, odd_length_);

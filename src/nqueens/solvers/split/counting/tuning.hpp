@@ -50,6 +50,7 @@ class Prices {
 
   // The search finds every cell of a line, whether it is wanted or not.
   double search(double lines) const { return lines * line_; }
+  double line_nodes() const { return line_nodes_; }
 
   // The nodes of a search, for each one that places an outer queen.
   double fan_out() const { return fan_out_; }
@@ -61,7 +62,7 @@ class Prices {
   double tiles(double even_lists, double odd_lists) const;
 
  private:
-  double line_, fan_out_, cell_ = HUGE_VAL;
+  double line_, line_nodes_, fan_out_, cell_ = HUGE_VAL;
   double even_length_, odd_length_;  // of a list
 };
 

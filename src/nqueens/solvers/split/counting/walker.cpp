@@ -149,11 +149,19 @@ void Stripe::join(Colour colour, const Shape& shape, Workspace& workspace) const
   }
 }
 
-Work count_part(const BoardState& shared, const Walk& walk, int part, bool as_tasks,
+Count count_line(const BoardState& shared, const Layout& layout, const Step& step, int list,
+                 const std::stop_token& stop) {
+  const Stripe line(shared, layout, {ListRange{list, list + 1}, {0, layout.lists[1]}}, stop);
+  Workspace workspace(shared);
+  for (const Colour colour : {kBlack, kWhite}) line.search(colour, step[colour], {}, workspace);
+  return line.product(workspace);
+}
+
+Work count_walk(const BoardState& shared, const Walk& walk, int index, bool as_tasks,
                 Workspaces& workspaces, const std::stop_token& stop) {
   const support::Stopwatch clock;
   const Layout layout(shared, walk.k, walk.key);
-  const Area area = layout.stripe(part);
+  const Area area = layout.stripe(index);
   if (area[0].size() == 0 || area[1].size() == 0) return {0, clock.seconds()};
   const Stripe stripe(shared, layout, area, stop);
   const std::vector<Step> steps =
@@ -162,7 +170,7 @@ Work count_part(const BoardState& shared, const Walk& walk, int part, bool as_ta
   const std::size_t count = legs.size();
 
   // The stripes start on different legs, so that they build different tiles and none waits.
-  const auto start = static_cast<std::size_t>(part * std::numbers::phi * count);
+  const auto start = static_cast<std::size_t>(index * std::numbers::phi * count);
   std::mutex mutex;
   Work total{0, clock.seconds()};
   const auto count_leg = [&](std::size_t turn) {

@@ -60,7 +60,7 @@ struct Workspace {
     bool operator==(const Content&) const = default;
   };
 
-  explicit Workspace(BoardState& shared) : tiles(shared) {}
+  explicit Workspace(const BoardState& shared) : tiles(shared) {}
 
   Tiles tiles;
   JoinScratch join_scratch;
@@ -105,9 +105,13 @@ class Stripe {
   const std::stop_token& stop_;
 };
 
-// The part of a walk's subtotal in one stripe. With `as_tasks` it spreads over the oneTBB arena.
-Work count_part(const BoardState& shared, const Walk& walk, int part, bool as_tasks,
+// A walk's subtotal in one stripe. With `as_tasks` it spreads over the oneTBB arena.
+Work count_walk(const BoardState& shared, const Walk& walk, int index, bool as_tasks,
                 Workspaces& workspaces, const std::stop_token& stop);
+
+// The weighted solutions of one step in one even list, by a search of both colours.
+Count count_line(const BoardState& shared, const Layout& layout, const Step& step, int list,
+                 const std::stop_token& stop);
 
 // Works on a random piece of a walk for about so many seconds, and scales the result up to all of
 // it. Each tile is charged as in a run in which so many neighbouring walks can share it.

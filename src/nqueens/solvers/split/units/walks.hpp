@@ -1,5 +1,5 @@
 // The units of the split solver. Each is a walk through a few row sets, chosen so that
-// neighbours share work. docs/units.md defines them; ledgers depend on every detail.
+// neighbours share work. docs/ledger.md defines them; ledgers depend on every detail.
 #pragma once
 
 #include "nqueens/core/plan.hpp"
