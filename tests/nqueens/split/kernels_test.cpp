@@ -82,14 +82,18 @@ TEST_P(SplitKernels, TheJoinFindsEveryPair) {
 
 // Families that lie far apart never clash, so every counter and buffer fills as fast as it can.
 TEST_P(SplitKernels, NothingOverflowsWhenEveryPairMatches) {
-  const std::size_t streamed = family(0xfff, {0, 1}).placements.size();
-  const std::size_t sliced = family(0xdb5, {0, 1}).placements.size();
-  ASSERT_EQ(streamed, 14200U);
-  ASSERT_GE(sliced, 512U);
+  // A list far longer than any of eight queens, of the same placements again and again.
+  Lists sliced = family(0xdb5, {0, 1});
+  const std::size_t streamed = sliced.placements.size();
+  ASSERT_GE(streamed, 512U);
+  Buffer<Diagonals>& placements = sliced.placements.diagonals;
+  placements.resize(sliced.starts[1] = sliced.longest = 14200);
+  for (std::size_t i = streamed; i < placements.size(); ++i)
+    placements[i] = placements[i - streamed];
   table.reshape({0, 1}, {0, 1});
   table.clear();
-  run_join(stream_of(0xdb5, {0, 1}), slices_of(family(0xfff, {0, 1})), join({31, 31}), table);
-  EXPECT_EQ(table.cells(0)[0], streamed * sliced);
+  run_join(stream_of(0xdb5, {0, 1}), slices_of(sliced), join({31, 31}), table);
+  EXPECT_EQ(table.cells(0)[0], streamed * 14200);
 }
 
 // Every pair matches, so a full lane's sum passes 128, 256 and 512 in steps of eight.
