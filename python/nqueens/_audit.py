@@ -1,3 +1,5 @@
+"""Checks the work in ledgers by computing a sample of it again."""
+
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass

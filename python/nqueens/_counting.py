@@ -1,3 +1,5 @@
+"""Counts the solutions of a board, or estimates what that would take."""
+
 import json
 import math
 from dataclasses import dataclass

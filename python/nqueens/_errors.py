@@ -1,3 +1,6 @@
+"""The package's own exceptions."""
+
+
 class MismatchError(RuntimeError):
     """A check has rejected a total: it is not the published one, or records disagree."""
 

@@ -1,3 +1,5 @@
+"""Counts a shard into a ledger, adds up ledgers, and tells how their count stands."""
+
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,3 +1,5 @@
+"""Finds, lists and checks solutions, as NumPy arrays."""
+
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, SupportsIndex

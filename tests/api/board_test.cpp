@@ -1,3 +1,4 @@
+// The public Board.
 #include "nqueens/board.hpp"
 
 #include <gtest/gtest.h>

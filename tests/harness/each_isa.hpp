@@ -1,3 +1,4 @@
+// For tests that run once on each instruction set.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -1,3 +1,5 @@
+"""The fixtures: a scratch folder, the programs, and a Python of one's own."""
+
 import json
 import subprocess
 import sys

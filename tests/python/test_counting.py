@@ -1,3 +1,5 @@
+"""Counts and estimates."""
+
 import math
 import pickle
 import shutil

@@ -1,3 +1,5 @@
+"""The examples, docstrings and stubs are true."""
+
 import doctest
 import inspect
 import re

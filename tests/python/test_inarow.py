@@ -1,3 +1,5 @@
+"""Self-play, and its games as arrays."""
+
 import json
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Rollouts from many positions."""
+
 import re
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Finding, listing and checking solutions."""
+
 import pickle
 import subprocess
 from xml.etree import ElementTree

@@ -64,7 +64,7 @@ bool may_include(const std::string& folder, const fs::path& header) {
   return level_of(other) <= level_of(folder);
 }
 
-TEST(Layout, NoFolderIncludesOneAboveIt) {
+TEST(Layout, NoFolderIncludesALaterOne) {
   const fs::path root = fs::canonical(harness::fixture("../src"));
   int includes = 0;
   for (const auto& file : fs::recursive_directory_iterator(root)) {

@@ -1,3 +1,4 @@
+// Reading lines of any length.
 #include "support/lines.hpp"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// The CPUs and memory that a process may use, and its threads.
 #include "support/machine.hpp"
 
 #include <gtest/gtest.h>

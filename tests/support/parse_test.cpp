@@ -1,3 +1,4 @@
+// Quantities as people type and read them.
 #include "support/text.hpp"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// The functions of nqueens.h for N-in-a-row games.
 #include "bindings/c/call.hpp"
 #include "inarow/game/settings.hpp"
 #include "inarow/rollouts.hpp"

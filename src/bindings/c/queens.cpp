@@ -1,3 +1,4 @@
+// The functions of nqueens.h for N-queens boards and their ledgers.
 #include <fmt/format.h>
 
 #include "bindings/c/call.hpp"

@@ -1,3 +1,4 @@
+// The extension's functions for N-in-a-row games.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>

@@ -1,3 +1,4 @@
+// The extension `nqueens._core`, and the translation of errors into Python's exceptions.
 #include <utility>
 
 #include "bindings/python/watch.hpp"

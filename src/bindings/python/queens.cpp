@@ -1,3 +1,4 @@
+// The extension's functions for N-queens boards and their ledgers.
 // After a stop each result is left unread, since Python is on its way out with an exception.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>

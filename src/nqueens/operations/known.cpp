@@ -1,3 +1,4 @@
+// The table of published counts. Only operations may read it, so no solver can.
 #include "nqueens/known.hpp"
 
 #include <array>

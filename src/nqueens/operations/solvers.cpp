@@ -1,3 +1,4 @@
+// Chooses the solver and the devices for a board, or for a ledger, and makes a Job of them.
 #include "nqueens/operations/solvers.hpp"
 
 #include <fmt/ranges.h>

@@ -1,3 +1,4 @@
+// Games that are judged side by side get the verdicts of the reference detector.
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Both detectors say when a game is over, and who has won.
 #include "inarow/detector.hpp"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// The fast engines play the games of the reference engine.
 #include "inarow/engines/engines.hpp"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// Records of games are read as they were written, in every released format.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 

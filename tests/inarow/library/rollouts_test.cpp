@@ -1,3 +1,4 @@
+// Rollouts play the games of the reference engine from each position.
 #include "inarow/rollouts.hpp"
 
 #include <gmock/gmock.h>

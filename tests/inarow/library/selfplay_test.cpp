@@ -1,3 +1,4 @@
+// Self-play gives the known odds, on any threads.
 #include "inarow/selfplay.hpp"
 
 #include <gtest/gtest.h>

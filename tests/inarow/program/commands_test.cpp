@@ -1,3 +1,4 @@
+// The commands of `inarow`, as a user runs them.
 #include <gmock/gmock.h>
 
 #include <csignal>

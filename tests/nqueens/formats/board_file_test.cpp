@@ -1,3 +1,4 @@
+// Boards are read from grids and from CSPLib's files.
 #include "nqueens/formats/board_file.hpp"
 
 #include <gmock/gmock.h>

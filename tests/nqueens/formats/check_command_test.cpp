@@ -1,3 +1,4 @@
+// The command `check`, and the option --board.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 

@@ -1,3 +1,4 @@
+// Placements are read and judged in every form.
 #include "nqueens/formats/placements.hpp"
 
 #include <fmt/ranges.h>

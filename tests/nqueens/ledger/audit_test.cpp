@@ -1,3 +1,4 @@
+// Audits draw their samples, find wrong records and settle conflicts.
 #include "nqueens/operations/audit.hpp"
 
 #include <unistd.h>

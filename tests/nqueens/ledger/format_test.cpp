@@ -1,3 +1,4 @@
+// The lines of a ledger are as documented, and damage never changes a subtotal.
 #include <cmath>
 #include <random>
 #include <sstream>

@@ -1,3 +1,4 @@
+// The fixture of the tests that run commands on ledgers.
 #pragma once
 
 #include <fmt/format.h>

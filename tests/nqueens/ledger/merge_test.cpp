@@ -1,3 +1,4 @@
+// Shards and ranges of units add up to the count.
 #include "ledger_fixture.hpp"
 #include "nqueens/known.hpp"
 

@@ -1,3 +1,4 @@
+// Counts on several MPI ranks.
 #include <sched.h>
 #include <unistd.h>
 

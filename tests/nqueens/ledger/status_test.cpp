@@ -1,3 +1,4 @@
+// What `status` says of a count and its evidence.
 #include <csignal>
 #include <nlohmann/json.hpp>
 

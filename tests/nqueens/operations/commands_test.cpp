@@ -1,3 +1,4 @@
+// The commands `verify` and `estimate`.
 #include <gmock/gmock.h>
 
 #include <csignal>

@@ -1,3 +1,4 @@
+// Estimates are unbiased, and their intervals cover the truth.
 #include "nqueens/operations/estimate.hpp"
 
 #include <gtest/gtest.h>

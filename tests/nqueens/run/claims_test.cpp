@@ -1,3 +1,4 @@
+// How a worker claims units, gives way and takes over.
 #include "nqueens/run/claims.hpp"
 
 #include <gmock/gmock.h>

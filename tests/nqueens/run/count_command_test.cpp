@@ -1,3 +1,4 @@
+// The command `count`, without a ledger.
 #include <gmock/gmock.h>
 
 #include <csignal>

@@ -1,3 +1,4 @@
+// The runner counts each unit once and whole, whatever stops or fails.
 #include "nqueens/run/runner.hpp"
 
 #include <gmock/gmock.h>
@@ -69,25 +70,25 @@ TEST(Runner, CountsEachUnitOnceOnAnyThreads) {
 }
 
 // A unit has one portion more than its number. Each takes a second, and counts its own bit.
-class PartedPlan : public FakePlan {
+class PortionedPlan : public FakePlan {
  public:
-  PartedPlan(Unit units, std::function<void(Unit, int)> on_part)
-      : FakePlan(units, {}), on_part_(std::move(on_part)) {}
+  PortionedPlan(Unit units, std::function<void(Unit, int)> on_portion)
+      : FakePlan(units, {}), on_portion_(std::move(on_portion)) {}
 
   int portions(Unit unit) const override { return static_cast<int>(unit) + 1; }
 
   Work count_portion(Unit unit, int portion, const std::stop_token&) const override {
-    on_part_(unit, portion);
+    on_portion_(unit, portion);
     return {Count{1} << portion, 1};
   }
 
  private:
-  std::function<void(Unit, int)> on_part_;
+  std::function<void(Unit, int)> on_portion_;
 };
 
-TEST(Runner, ARecordSumsTheCountsAndSecondsOfItsParts) {
+TEST(Runner, ARecordSumsTheCountsAndSecondsOfItsPortions) {
   for (const int threads : {1, 2, 16}) {
-    const std::vector<Record> records = run_all(PartedPlan(100, [](Unit, int) {}), threads);
+    const std::vector<Record> records = run_all(PortionedPlan(100, [](Unit, int) {}), threads);
     EXPECT_EQ(records.size(), 100U);
     for (const Record& record : records) {
       EXPECT_EQ(record.subtotal, (Count{2} << record.unit) - 1);
@@ -96,8 +97,8 @@ TEST(Runner, ARecordSumsTheCountsAndSecondsOfItsParts) {
   }
 }
 
-TEST(Runner, ProgressCountsThePartsOfAnUnfinishedUnit) {
-  const PartedPlan plan(4, [](Unit, int) {});
+TEST(Runner, ProgressCountsThePortionsOfAnUnfinishedUnit) {
+  const PortionedPlan plan(4, [](Unit, int) {});
   const std::vector<Unit> units = {3};
   std::vector<double> fractions;
   ProgressMeter meter(costs_until(plan, {}), units);
@@ -110,18 +111,18 @@ TEST(Runner, ProgressCountsThePartsOfAnUnfinishedUnit) {
 
 TEST(Runner, ThreadsShareOneUnit) {
   std::latch all_inside(3);
-  const PartedPlan plan(3, [&](Unit, int) { all_inside.arrive_and_wait(); });
+  const PortionedPlan plan(3, [&](Unit, int) { all_inside.arrive_and_wait(); });
   Count sum = 0;
   run_units(plan, 3, each_of(std::vector<Unit>{2}), [&](const Record& one) { sum += one.subtotal; },
             {});
   EXPECT_EQ(sum, Count{7});
 }
 
-// Parts are dealt in order, so those of the units before it have all begun, and they end.
-TEST(Runner, AUnitWithAStoppedPartHasNoRecord) {
-  for (const int stopped_part : {0, 2, 5}) {
-    const PartedPlan plan(9, [stopped_part](Unit unit, int portion) {
-      if (unit == 5 && portion == stopped_part) throw Stopped();
+// Portions are dealt in order, so those of the units before it have all begun, and they end.
+TEST(Runner, AUnitWithAStoppedPortionHasNoRecord) {
+  for (const int stopped_portion : {0, 2, 5}) {
+    const PortionedPlan plan(9, [stopped_portion](Unit unit, int portion) {
+      if (unit == 5 && portion == stopped_portion) throw Stopped();
     });
     for (const int threads : {1, 4}) {
       std::vector<Unit> recorded;

@@ -1,3 +1,4 @@
+// Every solver gives the known counts, and those that go row by row agree.
 #include "nqueens/operations/solvers.hpp"
 
 #include <gmock/gmock.h>

@@ -1,3 +1,4 @@
+// Counts by symmetry, by column and by depth.
 #include "nqueens/operations/breakdown.hpp"
 
 #include <gmock/gmock.h>

@@ -1,3 +1,4 @@
+// The formula for one solution, and the check of a placement.
 #include <gtest/gtest.h>
 
 #include <cstdlib>

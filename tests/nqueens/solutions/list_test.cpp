@@ -1,3 +1,4 @@
+// Solutions are listed in order, by any solver and on any threads.
 #include <gtest/gtest.h>
 
 #include <algorithm>

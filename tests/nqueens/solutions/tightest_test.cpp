@@ -1,3 +1,4 @@
+// The solver `tightest`, and finding one solution with it.
 #include "nqueens/solvers/tightest/tightest.hpp"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// What the cache of tiles builds, keeps and drops.
 #include "nqueens/solvers/split/counting/cache.hpp"
 
 #include <gtest/gtest.h>

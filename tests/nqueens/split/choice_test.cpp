@@ -1,3 +1,4 @@
+// Which solver `auto` takes for a board.
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>

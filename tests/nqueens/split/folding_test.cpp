@@ -1,3 +1,4 @@
+// A folded table gets all its cells back.
 #include <gtest/gtest.h>
 
 #include "nqueens/solvers/split/counting/column_sets.hpp"

@@ -1,3 +1,4 @@
+// The join finds every pair, and no counter overflows unnoticed.
 #include "nqueens/solvers/split/kernels/join.hpp"
 
 #include <gtest/gtest.h>

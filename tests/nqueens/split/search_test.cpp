@@ -1,3 +1,4 @@
+// The search fills lines as plain backtracking does.
 #include <gtest/gtest.h>
 
 #include <map>

@@ -1,3 +1,4 @@
+// The solver `split` agrees with the known counts and its own recount, however it is tuned.
 #include "nqueens/solvers/split/split.hpp"
 
 #include <gtest/gtest.h>

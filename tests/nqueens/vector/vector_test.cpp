@@ -1,3 +1,4 @@
+// The kernel and the units of the solver `vector`.
 #include "nqueens/solvers/vector/vector.hpp"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-// The textbook parallel solver: a task for each queen of the first row, bitmask backtracking below
+// The textbook parallel solver: a unit for each queen of the first row, bitmask backtracking below
 // it, and no symmetry.
 #include "nqueens/solvers/rows/rows.hpp"
 
@@ -46,7 +46,7 @@ Count count_subtree(const Board& board, Prefix prefix, const std::stop_token& st
 
 }  // namespace
 
-// The runner gives each unit to a oneTBB task. An audit recounts them with the reference solver.
+// The runner deals the units to its threads. An audit recounts them with the reference solver.
 std::unique_ptr<Plan> make_first_row_plan(const Board& board, const support::Isa& /*isa*/) {
   Prefixes queens = Prefixes::root();  // the empty board has no first row
   if (board.size() > 0) queens = queens.one_row_deeper(board, Mirror::kIgnore);

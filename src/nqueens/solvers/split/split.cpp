@@ -1,3 +1,4 @@
+// The Plan of `split`: a unit is a walk, and a portion of it is one stripe of its tables.
 #include "nqueens/solvers/split/split.hpp"
 
 #include "nqueens/core/board.hpp"
