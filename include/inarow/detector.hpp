@@ -1,3 +1,4 @@
+// Tells when a game is over and who has won: move by move, or for many games at once.
 #pragma once
 
 #include <cstdint>

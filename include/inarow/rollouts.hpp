@@ -1,3 +1,4 @@
+// Plays games to their end from each of many positions, and tallies the results.
 #pragma once
 
 #include <cstddef>

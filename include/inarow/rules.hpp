@@ -1,3 +1,4 @@
+// The rules of an N-in-a-row game, its cells and its results.
 #pragma once
 
 namespace inarow {

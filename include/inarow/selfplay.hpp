@@ -1,3 +1,4 @@
+// Plays numbered games between two policies, in bulk or one at a time.
 #pragma once
 
 #include <cstdint>

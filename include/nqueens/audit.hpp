@@ -1,3 +1,4 @@
+// Checks the work in ledgers by computing a sample of it again.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// A board, with its placed queens and blocked squares.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Counts the solutions of a board.
 #pragma once
 
 #include <compare>

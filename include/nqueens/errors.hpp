@@ -1,3 +1,4 @@
+// The exceptions of both libraries.
 #pragma once
 
 #include <stdexcept>

@@ -1,3 +1,4 @@
+// Projects the time and the result of a count from a sample.
 #pragma once
 
 #include <cstdint>

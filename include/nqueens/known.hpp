@@ -1,3 +1,4 @@
+// The published counts.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Adds up ledgers, which are the files that keep a count's work, and tells how it stands.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Lists the solutions of a board, constructs one, and checks a placement.
 #pragma once
 
 #include <functional>

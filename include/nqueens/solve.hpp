@@ -1,3 +1,4 @@
+// Finds one solution of a board.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Stops a call after some time.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// Refuses bad input, in one line that is safe to print.
 #pragma once
 
 #include <fmt/format.h>

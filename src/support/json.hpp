@@ -1,3 +1,4 @@
+// Builds the JSON that the commands print.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Runs a oneTBB pipeline that no caller's cancellation cuts short.
 #pragma once
 
 #include <tbb/parallel_pipeline.h>

@@ -1,3 +1,4 @@
+// The instruction sets of this CPU, and the choice of one.
 #pragma once
 
 #include <cstdint>

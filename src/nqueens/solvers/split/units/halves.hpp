@@ -1,4 +1,5 @@
 // Sets of rows or columns, cut by parity into halves, and the classes that order the halves.
+// Here, as in docs/ledger.md, a line is a row or a column of the board, and no part of a table.
 #pragma once
 
 #include <algorithm>
