@@ -2,7 +2,10 @@
 # language, and GCC's flags never reach nvcc.
 if(NQUEENS_CUDA STREQUAL auto)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE found ERROR_QUIET)
+                  OUTPUT_VARIABLE found ERROR_QUIET RESULT_VARIABLE failed)
+  if(failed)
+    set(found)  # its complaint may hold the version of a driver
+  endif()
   string(REGEX MATCHALL "[0-9]+\\.[0-9]" wanted_gpus "${found}")
   string(REPLACE . "" wanted_gpus "${wanted_gpus}")
 elseif(NQUEENS_CUDA MATCHES "^(all|ON)$")

@@ -1,11 +1,15 @@
 // Emulated GPUs, with the real kernels. The environment says what there is:
 //
 //     EMULATED_GPUS          how many; without it there is no driver
+//     EMULATED_PROCESSORS    of each
 //     EMULATED_SHARED_KIB    the shared memory of a block
 //     EMULATED_FAULT         KIND AFTER: GPU 0 goes wrong once it has returned so many stripes
 //
 // The kinds are `flip` (one counter, once), `sums` (every sum is one too high), `launch` (launches
 // fail), `vanish` (all calls fail) and `memory` (allocations fail).
+//
+// It aborts if the source of a copy changes before the next wait, or if a thread frees the memory
+// of another GPU than its current one.
 #include <cuda_runtime.h>
 
 #include <array>
@@ -47,6 +51,17 @@ struct Fault {
 } fault;
 
 cudaError_t unless_vanished() { return fault.strikes("vanish") ? cudaErrorNoDevice : cudaSuccess; }
+
+// Copies that are under way: each source, and what it held.
+thread_local std::vector<std::pair<const void*, std::string>> copies;
+
+void finish_copies() {
+  for (const auto& [source, bytes] : std::exchange(copies, {}))
+    if (std::memcmp(source, bytes.data(), bytes.size()) != 0) std::abort();
+}
+
+// Before each allocation stands the number of its GPU.
+constexpr std::size_t kHeaderBytes = 16;
 
 struct Warp {
   std::array<context::fiber, 32> lanes;
@@ -187,7 +202,7 @@ cudaError_t cudaSetDevice(int gpu) {
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*gpu*/) {
   *value = attribute == cudaDevAttrMultiProcessorCount
-               ? 1
+               ? emulated::setting("EMULATED_PROCESSORS", 1)
                : emulated::setting("EMULATED_SHARED_KIB", 64) << 10;
   return cudaSuccess;
 }
@@ -195,12 +210,16 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*g
 // New memory holds junk.
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
   if (fault.strikes("memory")) return cudaErrorMemoryAllocation;
-  *memory = std::memset(::operator new(bytes), 0xa5, bytes);
+  char* const header = new char[emulated::kHeaderBytes + bytes];
+  *header = static_cast<char>(emulated::Fault::gpu);
+  *memory = std::memset(header + emulated::kHeaderBytes, 0xa5, bytes);
   return cudaSuccess;
 }
 
 cudaError_t cudaFree(void* memory) {
-  ::operator delete(memory);
+  const char* const header = static_cast<char*>(memory) - emulated::kHeaderBytes;
+  if (*header != emulated::Fault::gpu) std::abort();
+  delete[] header;
   return cudaSuccess;
 }
 
@@ -212,6 +231,9 @@ cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t /*stream*/) {
   std::memcpy(to, from, bytes);
+  // A call that fails leaves no time to wait, so a GPU with a planted fault copies at once.
+  if (kind == cudaMemcpyHostToDevice && fault.kind.empty())
+    emulated::copies.emplace_back(from, std::string(static_cast<const char*>(from), bytes));
   if (kind == cudaMemcpyDeviceToHost && emulated::Fault::gpu == 0) {
     if (fault.strikes("sums"))
       for (std::size_t i = 0; i < bytes / 8; ++i) ++static_cast<std::uint64_t*>(to)[i];
@@ -220,5 +242,8 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
   return emulated::unless_vanished();
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) { return emulated::unless_vanished(); }
+cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) {
+  emulated::finish_copies();
+  return emulated::unless_vanished();
+}
 // NOLINTEND(readability-identifier-naming)

@@ -1,7 +1,8 @@
 // The real kernels on emulated warps, against the CPU.
 #include <gtest/gtest.h>
 
-#include <random>
+#include <cstdlib>
+#include <thread>
 
 #include "nqueens/solvers/split/gpu/counter.hpp"
 #include "nqueens/solvers/split/split.hpp"
@@ -103,6 +104,23 @@ TEST(GpuKernels, PassTheSelfTestAndNoticeAStop) {
   std::stop_source source;
   source.request_stop();
   EXPECT_THROW(gpu->count(shared.walks.size() / 2, 0, source.get_token()), Stopped);
+  EXPECT_NO_THROW(gpu->test({}));
+}
+
+// The self-test grows with the GPU, and this one is an H100.
+TEST(GpuKernels, PassTheSelfTestOnManyProcessors) {
+  const BoardState shared(Board(8), Ranking::kRising, kBestIsa, {});
+  setenv("EMULATED_PROCESSORS", "132", 1);
+  const auto gpu = open_gpu(shared, 0);
+  unsetenv("EMULATED_PROCESSORS");
+  EXPECT_NO_THROW(gpu->test({}));
+}
+
+TEST(GpuKernels, AreClosedOnAThreadThatNeverUsedThem) {
+  const BoardState shared(Board(8), Ranking::kRising, kBestIsa, {});
+  std::unique_ptr<Device> gpu;
+  std::thread([&] { (gpu = open_gpu(shared, 1))->test({}); }).join();
+  EXPECT_NO_THROW(gpu.reset());  // the emulator aborts if GPU 0 is still current
 }
 
 }  // namespace

@@ -111,6 +111,7 @@ class Worker {
           support::start_thread([this](const std::stop_token& end) { look_until(end); });
       while (await_items()) round(queue, halt_.get_token());
     };
+    writer.watch(assignment_.gpus);
     writer.run(assignment_.problem, RunLine(assignment_.line).add("worker", name_), work, stop);
     if (failure_) std::rethrow_exception(failure_);
   }

@@ -39,6 +39,7 @@ struct Assignment {
   std::vector<double> costs;  // by item, and 0 for one that is not wanted
   Unit batch = 1;
   int threads = 1;
+  std::vector<Gpu> gpus = {};
 };
 
 struct Origin {

@@ -288,6 +288,8 @@ RunId Writer::id_for(const Gpu& gpu) {
 }
 
 void Writer::note_retirements() {
+  for (const Gpu& gpu : watched_)
+    if (*gpu.is_retired) id_for(gpu);
   for (auto& [is_retired, line] : gpu_lines_)
     if (*is_retired && !line.tells_of_retirement()) queue(line.add("retired", 1));
 }

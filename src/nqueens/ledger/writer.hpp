@@ -87,6 +87,10 @@ class Writer {
   // What the file held, and the records added since. Not during run().
   const Ledger& ledger() const { return ledger_; }
 
+  // Before run(). If one of these is retired the file says so, even if it has added no record: it
+  // may have in earlier runs.
+  void watch(std::vector<Gpu> gpus) { watched_ = std::move(gpus); }
+
   // Calls `work`, if there is any, with a token that also stops it once a write has failed. Returns
   // when all that it added is on the disk. Refuses a file that holds another problem.
   using Task = std::function<void(const std::stop_token&)>;
@@ -111,6 +115,7 @@ class Writer {
   RunLine line_;
   RunId id_ = 0;
   Warn warn_;
+  std::vector<Gpu> watched_;
   std::optional<File> file_;
   Checksums checksums_;
   std::mutex mutex_;                                                       // guards the three below

@@ -138,7 +138,8 @@ class CampaignCount {
                                   ledger::RunLine::start(method, *job_, {}),
                                   std::vector<double>(plan.units()),
                                   plan.batch(),
-                                  job_->units_at_once()};
+                                  job_->units_at_once(),
+                                  job_->all_gpus()};
     const UnitCost cost = costs_until(plan, stop_);
     for (const Unit unit : units) assignment.costs[unit] = cost(unit);
     plans_.clear();  // the count has better use for the memory

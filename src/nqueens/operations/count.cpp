@@ -94,6 +94,7 @@ void count_into_ledger(const Board& board, const CountRequest& request, Executor
   ledger::Ledger unborn;
   if (!held.has_problem()) unborn.adopt(ledger::problem_of(job), *options.ledger);
   if (!judge_with_audits(held.has_problem() ? held : unborn, request, options.stop, result)) {
+    writer.watch(job.all_gpus());
     writer.run(ledger::problem_of(job), line, missing.empty() ? nullptr : work, options.stop);
     // An audit may have ended meanwhile.
     if (!missing.empty()) judge_with_audits(held, request, {}, result);

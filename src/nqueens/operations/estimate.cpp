@@ -69,8 +69,13 @@ Estimate forecast_with_gpus(const Job& job, SamplingOptions sampling) {
   for (const auto& worker : job.gpus) {
     SamplingOptions on_gpu = sampling;
     on_gpu.threads = 1;
-    on_gpu.gpu = &worker->tested_device(sampling.stop);
-    alone.push_back(forecast(*job.plan, 1, on_gpu));
+    try {
+      on_gpu.gpu = &worker->tested_device(sampling.stop);
+      alone.push_back(forecast(*job.plan, 1, on_gpu));
+    } catch (const DeviceFailure& failure) {
+      const Gpu& gpu = worker->gpu();
+      support::refuse<DeviceFailure>("{} ({}): {}", gpu.device(), gpu.name, failure.what());
+    }
   }
   if (job.threads > 0) alone.push_back(forecast(*job.plan, job.threads, sampling));
 

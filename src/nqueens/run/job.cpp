@@ -53,6 +53,13 @@ void Job::run(const UnitSource& source, const RecordSink& sink, const std::stop_
   run_on_devices(*plan, threads, gpus, source, sink, stop, on_advance);
 }
 
+std::vector<Gpu> Job::all_gpus() const {
+  std::vector<Gpu> all;
+  all.reserve(gpus.size());
+  for (const auto& worker : gpus) all.push_back(worker->gpu());
+  return all;
+}
+
 std::uint64_t memory_limit(std::uint64_t asked) {
   return asked > 0 ? asked : support::available_memory();
 }

@@ -16,6 +16,8 @@ struct Job {
   std::unique_ptr<Plan> plan;
   GpuWorkers gpus = {};
 
+  std::vector<Gpu> all_gpus() const;
+
   int units_at_once() const { return threads + GpuWorker::kChannels * std::ssize(gpus); }
 
   // As run_units, on all its devices.

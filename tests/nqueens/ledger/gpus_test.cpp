@@ -119,6 +119,19 @@ TEST_F(Gpus, WhatARetiredOneRecordedIsNamedAndCountedAgain) {
   EXPECT_EQ(json_of("nqueens status c")["retired_gpus"][0]["units_unconfirmed"], 0);
 }
 
+TEST_F(Gpus, OneThatFailsAtTheStartIsNamedWithItsEarlierWork) {
+  run(on(1, "count 10 --device gpu --ledger q --shard 0/2"));
+  run("mkdir c && cp q c/q.ledger");
+  const nlohmann::json earlier = json_of("nqueens status q")["units_done"];
+  EXPECT_GT(earlier, 0);
+  for (const std::string kept : {"--ledger q", "--campaign c"}) {
+    expect(on(2, "count 10 --device gpu " + kept, "sums 0"), 0, "724\n", "self-test");
+    nlohmann::json status = json_of("nqueens status " + kept.substr(kept.size() - 1));
+    EXPECT_EQ(status["retired_gpus"][0]["units_unconfirmed"], earlier) << kept;
+  }
+  expect_refused(on(2, "estimate 9 --device gpu", "sums 0"), "gpu:0 (Emulated GPU): it failed");
+}
+
 TEST_F(Gpus, AStopKeepsTheWorkAndTheCpuResumesIt) {
   harness::Process process(here(on(2, "count 16 --device gpu --ledger q")));
   ASSERT_TRUE(await_records("q"));

@@ -68,7 +68,7 @@ class SplitOnGpu final : public Device {
   SplitOnGpu(const BoardState& shared, int gpu, std::size_t stripe_cells)
       : shared_(shared), channel_(gpu::open_channel(gpu)), stripe_cells_(stripe_cells) {}
 
-  // Both colours of a board of 20 go through every part of the kernel. All sums are compared.
+  // Lines of a board of 20, which have both wide and packed nodes. All sums are compared.
   void test(const std::stop_token& stop) override {
     const BoardState board(Board(20), Ranking::kRising, shared_.isa, {});
     Unit unit = board.walks.size() - 1;

@@ -344,6 +344,7 @@ __global__ void __launch_bounds__(kLanes* kMostWarps)
     __syncthreads();
 
     for (u32 cell = threadIdx.x; cell < job.cells; cell += blockDim.x) {
+      if (counters[cell] == 0) continue;
       atomicAdd(&job.lines[u64{line} * job.cells + cell], counters[cell]);
       counters[cell] = 0;
     }
@@ -423,11 +424,14 @@ class Array {
     return items_.get();
   }
 
-  // CUDA has read pageable memory by the time that the call returns.
-  const T* copy_of(const std::vector<T>& items, cudaStream_t stream) {
-    check(cudaMemcpyAsync(room_for(items.size()), items.data(), items.size() * sizeof(T),
-                          cudaMemcpyHostToDevice, stream));
+  // CUDA may read the items at any time until the stream has been waited for.
+  const T* copy_of(const T* items, std::size_t size, cudaStream_t stream) {
+    check(cudaMemcpyAsync(room_for(size), items, size * sizeof(T), cudaMemcpyHostToDevice, stream));
     return items_.get();
+  }
+
+  const T* copy_of(const std::vector<T>& items, cudaStream_t stream) {
+    return copy_of(items.data(), items.size(), stream);
   }
 
  private:
@@ -456,6 +460,9 @@ class CudaChannel final : public Channel {
     check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming));
     finished_.reset(event);
   }
+
+  // The members are freed next. On a thread that has chosen no GPU, that would start up GPU 0.
+  ~CudaChannel() override { cudaSetDevice(gpu_); }
 
   int processors() const override { return processors_; }
 
@@ -546,14 +553,13 @@ class CudaChannel final : public Channel {
     ColourMemory& memory = colours_[colour];
     job.tables = memory.tables.copy_of(lines.tables, stream());
     job.even_columns = memory.lists.copy_of(lines.lists, stream());
-    job.ranks = memory.ranks.copy_of({lines.ranks}, stream());
+    job.ranks = memory.ranks.copy_of(&lines.ranks, 1, stream());
     job.lines = memory.lines.zeros(all_lines * job.cells, stream());
     job.leaves = memory.leaves.zeros(all_lines, stream());
     job.wide_queues = wide_queues_.room_for(std::size_t{blocks} * warps * job.wide_rows * kQueue);
 
     const double item_nodes = lines.nodes / job.slices;
     for (const auto items = static_cast<u32>(all_lines * job.slices); job.last_item < items;) {
-      poll();
       const double wanted =
           std::max<double>(blocks, nodes_per_second_ * kLaunchSeconds / item_nodes);
       job.first_item = job.last_item;
@@ -564,6 +570,7 @@ class CudaChannel final : public Channel {
       launch(search_lines, job, std::min(blocks, taken), warps, bytes);
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
       nodes_per_second_ = taken * item_nodes / time.count();
+      poll();  // here, since a stop must leave no copy under way
     }
     return {job.cells, job.lists, job.lines, job.leaves};
   }
