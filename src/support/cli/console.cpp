@@ -26,7 +26,7 @@
 namespace nqueens::support::cli {
 namespace {
 
-std::string program_name;
+std::string own_name;
 std::atomic<bool> quiet_mode = false;
 
 std::mutex stderr_mutex;
@@ -107,7 +107,7 @@ void flush() {
   if (std::fflush(stdout) != 0 || std::ferror(stdout)) fail_output();
 }
 
-void set_program_name(std::string name) { program_name = std::move(name); }
+void set_program_name(std::string name) { own_name = std::move(name); }
 
 void set_quiet(bool quiet) { quiet_mode = quiet; }
 bool is_quiet() { return quiet_mode; }
@@ -118,7 +118,7 @@ bool stderr_has_colour() { return stderr_is_terminal() && environment("NO_COLOR"
 void show_status(std::string_view line) { write_stderr(std::string(line), !line.empty()); }
 
 void write_message(std::string_view message) {
-  std::string line = fmt::format("{}: {}", program_name, message);
+  std::string line = fmt::format("{}: {}", own_name, message);
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
   write_stderr(line + '\n', false);
 }
