@@ -44,8 +44,8 @@ TEST(Folding, FillsEveryCellThatAJoinOrASearchLeavesOut) {
         left_out[0] += !is_joined;
         left_out[1] += !is_searched;
       });
-      folding.unfold(joined);
-      folding.complete(searched);
+      folding.complete_join(joined);
+      folding.complete_search(searched);
       int wrong = 0;
       for_each_cell([&](int even, int odd, std::uint32_t shape) {
         wrong += joined.cells(odd)[even] != shape || searched.cells(odd)[even] != shape;

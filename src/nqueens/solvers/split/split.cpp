@@ -46,7 +46,7 @@ class SplitPlan final : public Plan {
 
   Work count_portion(Unit unit, int portion, const std::stop_token& stop) const override {
     const bool as_tasks = cost(unit) >= shared_.tuning.task_seconds;
-    return split::count_walk(shared_, walks_.at(unit), portion, as_tasks, workspaces_, stop);
+    return split::count_stripe(shared_, walks_.at(unit), portion, as_tasks, workspaces_, stop);
   }
 
   Count count(Unit unit, const std::stop_token& stop) const override {

@@ -16,7 +16,7 @@ auto within(const Items& items, ListRange lists, Projection... list_of) {
 }  // namespace
 
 // Of two twins, the copy is the one on the line at the far end; if both are, the later one. That
-// misses the twins of which neither is, but lets unfold() finish in three passes.
+// misses the twins of which neither is, but lets complete_join() finish in three passes.
 Folding::Folding(std::array<std::vector<Half>, 2>& sets, int size, bool halves) {
   const auto last_line = static_cast<Half>(bit(size - 1));
   std::vector<int> position(bit(size));
@@ -58,7 +58,7 @@ void Folding::copy_cells(Table& table, int row, int source_row, std::span<const 
 
 // A row without the last column has a reversal without column 1, which is joined. So the first pass
 // completes those rows, the second copies from them, and the third then finds every source filled.
-void Folding::unfold(Table& table) const {
+void Folding::complete_join(Table& table) const {
   const auto copies = within(copies_[0], table.streamed(), &Copy::list);
   const auto copy_even_lists = [&](bool with_last_column) {
     for (const int row : within(joined_odd_[with_last_column], table.sliced()))
@@ -76,7 +76,7 @@ void Folding::unfold(Table& table) const {
 }
 
 // A twin leaves the first column free, and such a line is never halved.
-void Folding::complete(Table& table) const {
+void Folding::complete_search(Table& table) const {
   if (needs_.empty()) return;
   const auto unsearched = within(unsearched_, table.streamed(), &Copy::list);
   for (int row = table.sliced().first; row < table.sliced().last; ++row)
@@ -129,7 +129,7 @@ int ColumnSets::wanted(int parity, Half key) const {
 }
 
 std::uint32_t ColumnSets::weight(Half key, int parity, int list) const {
-  if (parity == 1 && symmetry_ != Symmetry::kEven) return 4;  // so the even list decides
+  if (parity == 1 && symmetry_ != Symmetry::kEven) return 4;  // the most: the even list decides
   const Half set = sets_[kBlack][parity][list];
   const bool has_mirror = symmetry_ == Symmetry::kOdd && reversed(set, half_size(n_, 0)) != set;
   return (ranks_[parity][list] < key ? 2 : 1) * (has_mirror ? 2 : 1);

@@ -25,14 +25,14 @@ class Folding {
   // Folds nothing.
   Folding() = default;
 
-  // `sets` are a colour's even and odd column sets, of `size` lines each. Those that need no join
+  // `sets` are a colour's even and odd column sets, of `size` columns each. Those that need no join
   // become kNoColumns.
   Folding(std::array<std::vector<Half>, 2>& sets, int size, bool halves);
 
   std::size_t copies(int parity) const { return copies_[parity].size(); }
 
   // Fills the cells that a join left empty.
-  void unfold(Table& table) const;
+  void complete_join(Table& table) const;
 
   // A search takes whole lines, so it folds in another way. Of two twins it leaves out the later
   // one. If it `halves`, one of a list and its reversal needs only the cells with the last column.
@@ -40,7 +40,7 @@ class Folding {
   Need need(int even_list) const { return needs_.empty() ? Need::kWholeLine : needs_[even_list]; }
 
   // Fills the cells that a search did not need.
-  void complete(Table& table) const;
+  void complete_search(Table& table) const;
 
  private:
   struct Copy {

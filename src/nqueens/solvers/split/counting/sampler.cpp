@@ -1,3 +1,5 @@
+// Estimates the time and the subtotal of a walk from a random piece of it.
+//
 // A sample is some legs of one stripe, if there is time for that. Else it is one line of one step,
 // which the search counts for both colours. A join shows its speed only on a whole stripe, so most
 // draws take its time from the cost model, at the pace of the joins that the others have timed.
@@ -146,7 +148,7 @@ class Sampler {
       // Neighbouring walks have one half of their rows in common.
       const int lasting = shared_.symmetry == Symmetry::kEven ? other(colour) : colour;
       for (const int parity : {0, 1})
-        seconds += bill.worth[colour][parity] / (parity == 1 ? layout_.stripes : 1) /
+        seconds += bill.uncached[colour][parity] / (parity == 1 ? layout_.stripes : 1) /
                    joins_per_tile(parity == lasting, neighbours);
     }
     return seconds;

@@ -1,3 +1,5 @@
+// Counts a random part of a walk by the kernels and by the plain search, for an audit.
+//
 // A fault may need a table of full size to show, and the plain search can afford only a few of its
 // cells. So the kernels fill a whole stripe, and all other cells get the weight 0:
 //
@@ -22,7 +24,7 @@ Count search_cell(const BoardState& shared, const Walk& walk, int turn, Half eve
   const std::uint64_t columns = lines_of(even, odd), mirror = reversed(columns, n);
   if (shared.symmetry == Symmetry::kOdd && half_of(mirror, 0) != even)
     return search(columns) + search(mirror);
-  return search(is_mirrored(turn, shared.symmetry) ? mirror : columns);
+  return search(is_mirrored_turn(turn, shared.symmetry) ? mirror : columns);
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ bool can_spread(std::uint64_t rows, int n) {
 std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry, bool mirrors) {
   const std::uint64_t black = walk.steps[turn], white = black ^ first_bits(n);
   if (!can_spread(black, n) || !can_spread(white, n)) return std::nullopt;
-  const int top = is_mirrored(turn, symmetry) != mirrors;
+  const int top = is_mirrored_turn(turn, symmetry) != mirrors;
   return Step{.shapes = {shape_of(kBlack, black << top, symmetry),
                          shape_of(kWhite, white << top, symmetry)}};
 }

@@ -29,7 +29,7 @@ struct Step {
 
 // An even board is a window that slides down an endless one. Every other step it has the colours
 // swapped, which a mirror undoes, so the colour that does not cross its edge stays put.
-constexpr bool is_mirrored(int turn, Symmetry symmetry) {
+constexpr bool is_mirrored_turn(int turn, Symmetry symmetry) {
   return symmetry == Symmetry::kEven && turn % 2 == 1;
 }
 

@@ -21,14 +21,14 @@ BoardState::BoardState(const Board& the_board, Ranking ranking, const support::I
 
 namespace {
 
-RowMasks allowed_squares(const BoardState& shared, const TileKey& key) {
-  const int row_parity = key.colour ^ key.column_parity;
+RowMasks allowed_squares(const BoardState& shared, const TileName& name) {
+  const int row_parity = name.colour ^ name.column_parity;
   RowMasks allowed{};
-  for (Half rows = key.rows; rows;) {
+  for (Half rows = name.rows; rows;) {
     const int row = pop_lowest(rows);
     // On an open board the rows have been moved, and are all alike.
     const int board_row = shared.symmetry == Symmetry::kNone ? 2 * row + row_parity : 0;
-    allowed[row] = half_of(shared.board.allowed(board_row), key.column_parity);
+    allowed[row] = half_of(shared.board.allowed(board_row), name.column_parity);
   }
   return allowed;
 }
@@ -41,13 +41,13 @@ struct Timed : Tile {
 }  // namespace
 
 template <class Tile>
-Tile Tiles::build(const TileKey& key, const std::stop_token& stop) {
+Tile Tiles::build(const TileName& name, const std::stop_token& stop) {
   constexpr bool kIsStream = std::same_as<Tile, Stream>;
   const Tuning& tuning = shared_.tuning;
-  const RowMasks allowed = allowed_squares(shared_, key);
-  generate(Family(key.rows, allowed), shared_.columns[key.k].joined(key.colour, key.column_parity),
-           key.lists, kIsStream ? tuning.stream_placements : tuning.sliced_placements, lists_,
-           stop);
+  const RowMasks allowed = allowed_squares(shared_, name);
+  generate(Family(name.rows, allowed),
+           shared_.columns[name.k].joined(name.colour, name.column_parity), name.lists,
+           kIsStream ? tuning.stream_placements : tuning.sliced_placements, lists_, stop);
   if constexpr (kIsStream)
     return Stream(lists_, allowed);
   else
@@ -55,19 +55,19 @@ Tile Tiles::build(const TileKey& key, const std::stop_token& stop) {
 }
 
 template <class Tile>
-std::shared_ptr<const Tile> Tiles::get(const TileKey& key, const std::stop_token& stop) {
+std::shared_ptr<const Tile> Tiles::get(const TileName& name, const std::stop_token& stop) {
   const auto timed_build = [&] {
     const support::Stopwatch clock;
-    Timed<Tile> tile{build<Tile>(key, stop), clock.seconds()};
+    Timed<Tile> tile{build<Tile>(name, stop), clock.seconds()};
     bill.spent += tile.seconds;
     return tile;
   };
-  auto tile = shared_.cache.get<Timed<Tile>>(key, timed_build, stop);
-  bill.worth[key.colour][key.column_parity] += tile->seconds;
+  auto tile = shared_.cache.get<Timed<Tile>>(name, timed_build, stop);
+  bill.uncached[name.colour][name.column_parity] += tile->seconds;
   return tile;
 }
 
-template std::shared_ptr<const Stream> Tiles::get(const TileKey&, const std::stop_token&);
-template std::shared_ptr<const Slices> Tiles::get(const TileKey&, const std::stop_token&);
+template std::shared_ptr<const Stream> Tiles::get(const TileName&, const std::stop_token&);
+template std::shared_ptr<const Slices> Tiles::get(const TileName&, const std::stop_token&);
 
 }  // namespace nqueens::split

@@ -1,5 +1,5 @@
-// Hands out the families of one board, ready for a join. A large family comes in tiles of whole
-// lists, so that memory stays bounded.
+// What all threads share of one board, and its families, ready for a join. A large family comes in
+// tiles of whole lists, so that memory stays bounded.
 #pragma once
 
 #include "nqueens/solvers/split/counting/cache.hpp"
@@ -10,7 +10,7 @@
 namespace nqueens::split {
 
 // Names the first tile of some lists of a family.
-struct TileKey {
+struct TileName {
   bool is_sliced;
   int k;
   Colour colour;
@@ -18,7 +18,7 @@ struct TileKey {
   Half rows;
   ListRange lists;
 
-  auto operator<=>(const TileKey&) const = default;
+  auto operator<=>(const TileName&) const = default;
 };
 
 // What all threads that count one board share.
@@ -33,7 +33,7 @@ struct BoardState {
   const Walks walks;
   std::vector<ColumnSets> columns;            // by k
   std::vector<std::array<Prices, 2>> prices;  // by k and colour
-  mutable Cache<TileKey> cache;
+  mutable Cache<TileName> cache;
 };
 
 // One thread's way to the tiles.
@@ -42,20 +42,20 @@ class Tiles {
   // What the tiles have cost this thread, and what they would have if none had been in the cache.
   struct Bill {
     double spent = 0;
-    std::array<std::array<double, 2>, 2> worth{};  // by colour and column parity
+    std::array<std::array<double, 2>, 2> uncached{};  // by colour and column parity
   };
 
   explicit Tiles(const BoardState& shared) : shared_(shared) {}
 
-  // A Stream or Slices, as the key says.
+  // A Stream or Slices, as the name says.
   template <class Tile>
-  std::shared_ptr<const Tile> get(const TileKey& key, const std::stop_token& stop);
+  std::shared_ptr<const Tile> get(const TileName& name, const std::stop_token& stop);
 
   Bill bill;
 
  private:
   template <class Tile>
-  Tile build(const TileKey& key, const std::stop_token& stop);
+  Tile build(const TileName& name, const std::stop_token& stop);
 
   const BoardState& shared_;
   Lists lists_;  // keeps its room for the next tile

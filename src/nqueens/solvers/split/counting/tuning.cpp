@@ -14,13 +14,15 @@ constexpr double kNodeSeconds = 1.4e-9, kCellSeconds = 1e-9, kVisitSeconds = 3e-
 constexpr double kPlacementSeconds = 60e-9, kTileSeconds = 100e-6;
 
 // The chance that no two of so many queens share a diagonal, if each pair does with this one.
-double peace(int queens, double clash) { return std::exp(-clash * queens * (queens - 1) / 2); }
+double chance_of_no_clash(int queens, double clash) {
+  return std::exp(-clash * queens * (queens - 1) / 2);
+}
 
 double orders(int queens) { return std::tgamma(queens + 1); }
 
 // The queens of a family stand on half of the rows, and so crowd less than those of a colour.
 double list_length(int n, int queens) {
-  return orders(queens) * peace(queens, 3.0 / std::max(n, 1));
+  return orders(queens) * chance_of_no_clash(queens, 3.0 / std::max(n, 1));
 }
 
 // Those that a search meets in one line, down to this depth.
@@ -30,7 +32,7 @@ double nodes(int n, int outer, int inner, int depth) {
   double ways = 1, all = 1;
   for (int placed = 0; placed < depth; ++placed) {
     ways *= placed < outer ? outer - placed : half_size(n, 1) + outer - placed;
-    all += ways * peace(placed + 1, clash);
+    all += ways * chance_of_no_clash(placed + 1, clash);
   }
   return all;
 }

@@ -15,7 +15,8 @@ constexpr int kSmallBoard = 16;
 
 constexpr int kSmallFamily = 1000;  // lists
 
-// The tables that a tile serves: in a count, and in a replay, whose units seldom have neighbours.
+// The tables that a tile serves: in a count, and in a replay audit, whose units seldom have
+// neighbours.
 constexpr double kTablesPerTile = 40, kTablesPerLoneTile = 2;
 
 }  // namespace
@@ -87,10 +88,10 @@ void Stripe::fill(Colour colour, const Shape& shape, Workspace& workspace) const
   const Folding& folding = layout_.columns.folding(colour);
   if (layout_.is_searched[colour]) {
     search(colour, shape, folding, workspace);
-    folding.complete(workspace.tables[colour]);
+    folding.complete_search(workspace.tables[colour]);
   } else {
     join(colour, shape, workspace);
-    folding.unfold(workspace.tables[colour]);
+    folding.complete_join(workspace.tables[colour]);
   }
   workspace.contents[colour] = content;
 }
@@ -126,10 +127,10 @@ void Stripe::search(Colour colour, const Shape& shape, const Folding& folding,
 void Stripe::join(Colour colour, const Shape& shape, Workspace& workspace) const {
   Table& table = empty_table(colour, workspace);
   const int sliced = layout_.sliced, streamed = layout_.streamed;
-  const auto key_of = [&](int parity) {
-    return TileKey{parity == sliced, layout_.k, colour, parity, shape.rows[parity], area_[parity]};
+  const auto name_of = [&](int parity) {
+    return TileName{parity == sliced, layout_.k, colour, parity, shape.rows[parity], area_[parity]};
   };
-  TileKey first_stream = key_of(streamed);
+  TileName first_stream = name_of(streamed);
   // The join can stop inside a stream, so a small family is made once for all keys.
   // A replay meets too few walks for that.
   if (const int all = layout_.columns.size(streamed);
@@ -138,14 +139,14 @@ void Stripe::join(Colour colour, const Shape& shape, Workspace& workspace) const
 
   const Join join{shared_.isa, sliced == 1 ? shape.alignment : shape.alignment.swapped(),
                   workspace.join_scratch, stop_};
-  for (TileKey slices_key = key_of(sliced); slices_key.lists.size() > 0;) {
-    const auto slices = workspace.tiles.get<Slices>(slices_key, stop_);
-    for (TileKey stream_key = first_stream; stream_key.lists.first < area_[streamed].last;) {
-      const auto stream = workspace.tiles.get<Stream>(stream_key, stop_);
+  for (TileName next_slices = name_of(sliced); next_slices.lists.size() > 0;) {
+    const auto slices = workspace.tiles.get<Slices>(next_slices, stop_);
+    for (TileName next_stream = first_stream; next_stream.lists.first < area_[streamed].last;) {
+      const auto stream = workspace.tiles.get<Stream>(next_stream, stop_);
       run_join(*stream, *slices, join, table);
-      stream_key.lists.first = stream->range.last;
+      next_stream.lists.first = stream->range.last;
     }
-    slices_key.lists.first = slices->range.last;
+    next_slices.lists.first = slices->range.last;
   }
 }
 
@@ -157,8 +158,8 @@ Count count_line(const BoardState& shared, const Layout& layout, const Step& ste
   return line.product(workspace);
 }
 
-Work count_walk(const BoardState& shared, const Walk& walk, int index, bool as_tasks,
-                Workspaces& workspaces, const std::stop_token& stop) {
+Work count_stripe(const BoardState& shared, const Walk& walk, int index, bool as_tasks,
+                  Workspaces& workspaces, const std::stop_token& stop) {
   const support::Stopwatch clock;
   const Layout layout(shared, walk.k, walk.key);
   const Area area = layout.stripe(index);

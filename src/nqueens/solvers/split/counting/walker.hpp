@@ -106,8 +106,8 @@ class Stripe {
 };
 
 // A walk's subtotal in one stripe. With `as_tasks` it spreads over the oneTBB arena.
-Work count_walk(const BoardState& shared, const Walk& walk, int index, bool as_tasks,
-                Workspaces& workspaces, const std::stop_token& stop);
+Work count_stripe(const BoardState& shared, const Walk& walk, int index, bool as_tasks,
+                  Workspaces& workspaces, const std::stop_token& stop);
 
 // The weighted solutions of one step in one even list, by a search of both colours.
 Count count_line(const BoardState& shared, const Layout& layout, const Step& step, int list,

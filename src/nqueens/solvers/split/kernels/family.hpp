@@ -1,8 +1,8 @@
 // A family is every placement of queens on one sub-lattice, in a given set of its rows. A list is
 // the part of a family that has one set of columns.
 //
-// A sub-lattice is itself a small board, with rows i and columns j from 0 to 15. A placement is
-// known by its diagonals, one bit each:
+// A sub-lattice is the squares of one parity of row and one of column. It is itself a small board,
+// with rows i and columns j from 0 to 15. A placement is known by its diagonals, one bit each:
 //
 //     bit 63     62 ........ 32     31     30 ............ 0
 //     vacant     rising, i + j      zero   falling, i - j + 15

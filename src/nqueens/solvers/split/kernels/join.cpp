@@ -25,7 +25,7 @@ namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
 // The streamed placements that are visited at a time.
-constexpr int kStreamStep = 4;
+constexpr int kVisitsAtOnce = 4;
 
 // Copies the codes of the placements that avoid `shared`, and returns their number. It may read and
 // write a vector past their end.
@@ -114,7 +114,7 @@ class Visitor {
 };
 
 // A visit adds at most 8 to a lane's sum, so this many cannot overflow its byte.
-constexpr std::uint32_t kSafeVisits = 0xff / kLaneBits / kStreamStep * kStreamStep;
+constexpr std::uint32_t kSafeVisits = 0xff / kLaneBits / kVisitsAtOnce * kVisitsAtOnce;
 
 // The sums of one block, for each streamed list and lane. Two lanes go together as 16 bits, in
 // tiles of 8 lists by 8 such pairs, which a vector unit can transpose without crossing its 128-bit
@@ -195,7 +195,7 @@ struct Stretch {
 template <int Groups>
 HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
                               std::span<const Stretch> stretches, const LaneCounts counts) {
-  static_assert(kStreamStep == 4);
+  static_assert(kVisitsAtOnce == 4);
   Words seen = hn::Zero(kWords);
   for (const Stretch stretch : stretches) {
     simd::ByteCounter counters[kVectorsPerPlane];
@@ -205,7 +205,7 @@ HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
       for (int v = 0; v < kVectorsPerPlane; ++v)
         counters[v].add(view.matches(code[0], v), view.matches(code[1], v),
                         view.matches(code[2], v), view.matches(code[3], v));
-      code += kStreamStep;
+      code += kVisitsAtOnce;
     } while (code != last);
     Plane sums;
     for (int v = 0; v < kVectorsPerPlane; ++v) {
@@ -248,14 +248,14 @@ class Joiner {
   HWY_NOINLINE void select_stretches(std::uint32_t shared) {
     stretches_.clear();
     std::uint32_t* kept = make_room(join_.scratch.survivors,
-                                    stream_.codes.size() + kStreamStep * stream_.starts.size());
+                                    stream_.codes.size() + kVisitsAtOnce * stream_.starts.size());
     for (int list = lists_.first; list < lists_.last; ++list) {
       const std::uint32_t* start = &stream_.starts[list - lists_.first];
       std::size_t length = keep_avoiding(shared, &stream_.diagonals[*start], &stream_.codes[*start],
                                          start[1] - start[0], kept);
       if (length == 0) continue;
-      std::fill_n(kept + length, kStreamStep, 0);
-      length = (length + kStreamStep - 1) / kStreamStep * kStreamStep;
+      std::fill_n(kept + length, kVisitsAtOnce, 0);
+      length = (length + kVisitsAtOnce - 1) / kVisitsAtOnce * kVisitsAtOnce;
       stretches_.push_back({std::exchange(kept, kept + length), static_cast<std::uint32_t>(length),
                             counts_.slot(list - table_.streamed().first)});
     }

@@ -1,3 +1,5 @@
+// Fills lines of a table by the search.
+//
 // A node with `left` rows to fill is left + 1 fields. Field 0 is its counter so far, and field r
 // has the free squares of the r-th row from the end. Each depth has a queue of nodes, and two
 // hands: vectors with a node in each lane. In a step every lane of a hand gives its node's next row

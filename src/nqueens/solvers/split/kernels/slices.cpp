@@ -1,4 +1,6 @@
-// Makes the bundles greedily. Each takes the diagonal on which the most placements that are left
+// Turns a family into the blocks and bundles of a join.
+//
+// It makes the bundles greedily. Each takes the diagonal on which the most placements that are left
 // can fill lanes, again and again while that leaves enough of them, and then those lanes from every
 // list:
 //
