@@ -3,7 +3,8 @@
 #
 # Those files are compiled as one, since they share most of their headers and templates. Kernels stay
 # apart, as Highway reads them once for each target, and so do the files after APART, which tests
-# replace. OPTIMISE gives an optimised build a lower level, for code whose speed matters less.
+# replace. OPTIMISE gives an optimised build a lower level, for code whose speed matters less, and
+# NQUEENS_PLUMBING_FLAGS does so in any build.
 function(nqueens_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" OPTIMISE APART)
   set(includes)
@@ -29,7 +30,7 @@ function(nqueens_sources target)
     file(CONFIGURE OUTPUT ${joined} CONTENT "@includes@" @ONLY)
     target_sources(${target} PRIVATE ${joined})
     set_source_files_properties(${joined} PROPERTIES COMPILE_OPTIONS
-                                "$<$<CONFIG:Release>:${given_OPTIMISE}>")
+                                "$<$<CONFIG:Release>:${given_OPTIMISE}>;$<$<BOOL:${given_OPTIMISE}>:${NQUEENS_PLUMBING_FLAGS}>")
   endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   # GCC takes a private type of an included file for one that other files might see.
