@@ -34,7 +34,7 @@ int setting(const char* name, int otherwise) {
 }
 
 struct Fault {
-  Fault() {
+  Fault() noexcept {
     if (const char* const text = std::getenv("EMULATED_FAULT"))
       std::istringstream(text) >> kind >> after;
   }

@@ -10,13 +10,13 @@
 namespace nqueens::split {
 namespace {
 
-const support::Isa kBestIsa = support::choose_isa("auto");
+support::Isa best_isa() { return support::choose_isa("auto"); }
 
 void expect_same_units(int n, int version, const Tuning& tuning, std::size_t stripe_cells,
                        Unit stride = 1) {
-  const BoardState shared(Board(n), version == 1 ? Ranking::kRising : Ranking::kFalling, kBestIsa,
+  const BoardState shared(Board(n), version == 1 ? Ranking::kRising : Ranking::kFalling, best_isa(),
                           tuning);
-  const auto plan = make_plan(Board(n), kBestIsa, {}, version);
+  const auto plan = make_plan(Board(n), best_isa(), {}, version);
   const auto gpu = open_gpu(shared, 0, stripe_cells);
   for (Unit unit = stride / 2; unit < plan->units(); unit += stride) {
     const Unchecked result = gpu->count(unit, unit, {});
@@ -57,7 +57,7 @@ Count expect_same_lines(const BoardState& shared, int k, int lists) {
 
 TEST(GpuKernels, SearchLinesWithPackedNodes) {
   for (const int n : {18, 19, 20, 23, 24, 27, 28}) {
-    const BoardState shared(Board(n), Ranking::kRising, kBestIsa, {});
+    const BoardState shared(Board(n), Ranking::kRising, best_isa(), {});
     Count total = 0;
     for (const int k : {(n + 3) / 4, (n + 3) / 4 + 1}) total += expect_same_lines(shared, k, 2);
     EXPECT_GT(total, 0U) << "N = " << n;
@@ -67,7 +67,7 @@ TEST(GpuKernels, SearchLinesWithPackedNodes) {
 // A whole line of N = 32 is too long to emulate, so these colours have fewer queens. They take the
 // outermost rows and columns, and have the most cells that there are, in the least shared memory.
 TEST(GpuKernels, SearchTheWidestLinesInSlices) {
-  const BoardState shared(Board(32), Ranking::kRising, kBestIsa, {});
+  const BoardState shared(Board(32), Ranking::kRising, best_isa(), {});
   const Walk walk{.k = 8, .steps = {0x0000ffff}, .key = 0xffff};
   const Layout layout(shared, walk.k, walk.key);
   Step step;
@@ -86,8 +86,8 @@ TEST(GpuKernels, SearchTheWidestLinesInSlices) {
     stripe.even[0].is_reversed[colour] = false;
     cells[colour].resize(stripe.odd.size());
     const std::array line = {Line{0x8101, false, cells[colour].data()}};
-    fill_lines({kBestIsa, search_order(shared.board, colour == kBlack, step[colour].board_rows), 16,
-                layout.columns.sets(colour, 1), 1},
+    fill_lines({best_isa(), search_order(shared.board, colour == kBlack, step[colour].board_rows),
+                16, layout.columns.sets(colour, 1), 1},
                line, scratch, {});
   }
   std::uint64_t expected = 0;
@@ -98,7 +98,7 @@ TEST(GpuKernels, SearchTheWidestLinesInSlices) {
 }
 
 TEST(GpuKernels, PassTheSelfTestAndNoticeAStop) {
-  const BoardState shared(Board(28), Ranking::kRising, kBestIsa, {});
+  const BoardState shared(Board(28), Ranking::kRising, best_isa(), {});
   const auto gpu = open_gpu(shared, 0);
   EXPECT_NO_THROW(gpu->test({}));
   std::stop_source source;
@@ -109,7 +109,7 @@ TEST(GpuKernels, PassTheSelfTestAndNoticeAStop) {
 
 // The self-test grows with the GPU, and this one is an H100.
 TEST(GpuKernels, PassTheSelfTestOnManyProcessors) {
-  const BoardState shared(Board(8), Ranking::kRising, kBestIsa, {});
+  const BoardState shared(Board(8), Ranking::kRising, best_isa(), {});
   setenv("EMULATED_PROCESSORS", "132", 1);
   const auto gpu = open_gpu(shared, 0);
   unsetenv("EMULATED_PROCESSORS");
@@ -117,7 +117,7 @@ TEST(GpuKernels, PassTheSelfTestOnManyProcessors) {
 }
 
 TEST(GpuKernels, AreClosedOnAThreadThatNeverUsedThem) {
-  const BoardState shared(Board(8), Ranking::kRising, kBestIsa, {});
+  const BoardState shared(Board(8), Ranking::kRising, best_isa(), {});
   std::unique_ptr<Device> gpu;
   std::thread([&] { (gpu = open_gpu(shared, 1))->test({}); }).join();
   EXPECT_NO_THROW(gpu.reset());  // the emulator aborts if GPU 0 is still current

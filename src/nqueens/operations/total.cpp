@@ -166,7 +166,7 @@ void credit_to(const ledger::RunLine& line, Setting& setting) {
 }
 
 std::string time_text(const DeviceTime& time) {
-  const std::string cores = support::format_duration(time.core_seconds) + " of core time";
+  std::string cores = support::format_duration(time.core_seconds) + " of core time";
   if (time.gpu_seconds == 0) return cores;
   return fmt::format("{}{} of GPU time", time.core_seconds > 0 ? cores + " and " : "",
                      support::format_duration(time.gpu_seconds));

@@ -72,7 +72,7 @@ TEST_F(Campaign, ServesTheLibrary) {
   EXPECT_THROW(count(Board(10), {.campaign = path, .device = "gpu"}), std::invalid_argument);
 }
 
-std::stop_source stop_in_costs;
+std::stop_source stop_in_costs(std::nostopstate);
 std::atomic<int> costs_asked = 0;
 
 // The first question for a cost brings a stop.
@@ -139,9 +139,12 @@ TEST_F(Campaign, CountsCopiedLedgersAsWorkDone) {
          0, "1\n");
 }
 
+// A unit must take far longer to count than its record to read, or the count ends in a few looks.
 TEST_F(Campaign, WorkersShareTheUnits) {
-  expect(fmt::format("for i in 1 2 3; do {} & done", kWorker) + "; wait", 0,
-         fmt::format("{0}{0}{0}", kTotal));
+  expect(
+      "for i in 1 2 3; do nqueens count 15 --solver vector --isa scalar -t 1 --campaign q & done;"
+      "wait",
+      0, fmt::format("{0}{0}{0}", kTotal));
   const json status = json_of("nqueens status q");
   EXPECT_LT(status["units_confirmed"], status["units_total"].get<int>() / 4);
 }
