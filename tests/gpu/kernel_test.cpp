@@ -22,7 +22,7 @@ void expect_same_units(int n, int version, const Tuning& tuning, std::size_t str
     const Unchecked result = gpu->count(unit, unit, {});
     ASSERT_EQ(to_string(result.subtotal), to_string(plan->recount(unit, {})))
         << "N = " << n << ", plan " << version << ", unit " << unit;
-    EXPECT_TRUE(!result.agrees || result.agrees());
+    EXPECT_TRUE(!result.probe || gpu->confirms(*result.probe));
   }
 }
 

@@ -57,12 +57,16 @@ struct Memory {
   std::uint64_t with_threads(int threads) const { return shared + per_thread * threads; }
 };
 
+// A small random part of a unit, and what a GPU found for it.
+struct Probe {
+  Unit unit;
+  std::uint64_t seed, sum;
+};
+
 // A subtotal that is not trusted yet.
 struct Unchecked {
   Count subtotal = 0;
-  // Repeats a random part of the work on the CPU, in under a second, and tells whether it agrees.
-  // Empty if the unit took no work.
-  std::function<bool()> agrees = {};
+  std::optional<Probe> probe = {};  // none if the unit took no work
 };
 
 // A GPU's way to count the units of a plan. One thread at a time may use it, and several may share
@@ -76,6 +80,10 @@ class Device {
 
   // The seed picks the part to check.
   virtual Unchecked count(Unit unit, std::uint64_t seed, const std::stop_token& stop) = 0;
+
+  // Whether the CPU finds the same, and this GPU still does. The latter shows a lasting fault that
+  // began after the probe, and has spoilt later work. It takes under a second.
+  virtual bool confirms(const Probe& probe) = 0;
 
   // As Plan::sample.
   virtual Sample sample(Unit unit, std::uint64_t seed, double seconds,

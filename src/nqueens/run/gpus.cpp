@@ -85,7 +85,7 @@ std::set<Unit> GpuWorker::run(const UnitSource& source, const RecordSink& sink,
         stop);
     // After a stop too, which so loses no finished unit.
     std::unique_lock lock(mutex_);
-    check_and_record(lock, sink);
+    check_and_record(*devices_.front(), lock, sink);
   } catch (const DeviceFailure& failure) {
     *gpu_.is_retired = true;
     devices_.clear();
@@ -106,7 +106,7 @@ void GpuWorker::count_on(Device& device, const UnitSource& source, const RecordS
     taken_.insert(*unit);
     const std::uint64_t seed = random_();
     lock.unlock();
-    Unchecked result = device.count(*unit, seed, stop);
+    const Unchecked result = device.count(*unit, seed, stop);
 
     // Units overlap, so each is charged the time since the last ended. Those add up to the GPU's.
     lock.lock();
@@ -114,23 +114,25 @@ void GpuWorker::count_on(Device& device, const UnitSource& source, const RecordS
     seconds_ += seconds;
     unrecorded_.records.push_back({result.subtotal, *unit, seconds, &gpu_});
     // Each moment of the work is as likely to be checked as any other.
-    if (result.agrees) {
+    if (result.probe) {
       unrecorded_.seconds += seconds;
       if (std::uniform_real_distribution<>(0, unrecorded_.seconds)(random_) <= seconds)
-        unrecorded_.agrees = std::move(result.agrees);
+        unrecorded_.probe = result.probe;
     }
     if (!is_checking_ && checking_seconds_ <= kCheckedShare * seconds_)
-      check_and_record(lock, sink);
+      check_and_record(device, lock, sink);
   }
 }
 
 // After a failed check `is_checking_` stays, so that nothing more is recorded.
-void GpuWorker::check_and_record(std::unique_lock<std::mutex>& lock, const RecordSink& sink) {
+void GpuWorker::check_and_record(Device& device, std::unique_lock<std::mutex>& lock,
+                                 const RecordSink& sink) {
   const Unrecorded held = std::exchange(unrecorded_, {});
   is_checking_ = true;
   lock.unlock();
   const support::Stopwatch clock;
-  if (held.agrees && !held.agrees()) throw DeviceFailure("the CPU's check of its work differs");
+  if (held.probe && !device.confirms(*held.probe))
+    throw DeviceFailure("the CPU's check of its work differs");
   lock.lock();
   is_checking_ = false;
   checking_seconds_ += clock.seconds();

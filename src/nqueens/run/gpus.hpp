@@ -32,16 +32,16 @@ class GpuWorker {
   std::set<Unit> run(const UnitSource& source, const RecordSink& sink, const std::stop_token& stop);
 
  private:
-  // Finished units that wait for a check, and that of one of them.
+  // Finished units that wait for a check, and the probe of one of them.
   struct Unrecorded {
     std::vector<Record> records;
-    std::function<bool()> agrees;
+    std::optional<Probe> probe;
     double seconds = 0;
   };
 
   void count_on(Device& device, const UnitSource& source, const RecordSink& sink,
                 const std::stop_token& stop);
-  void check_and_record(std::unique_lock<std::mutex>& lock, const RecordSink& sink);
+  void check_and_record(Device& device, std::unique_lock<std::mutex>& lock, const RecordSink& sink);
 
   const Units& plan_;
   Gpu gpu_;

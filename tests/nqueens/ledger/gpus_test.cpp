@@ -95,7 +95,9 @@ TEST_F(Gpus, OneThatFailsIsRetiredAndTheOthersFinish) {
 }
 
 TEST_F(Gpus, NoWrongSubtotalIsRecordedWhenTheOnlyOneGoesWrong) {
-  for (const std::string fault : {"sums 1", "sums 9", "flip 9", "vanish 9"}) {
+  // Most of these begin while sound units wait for a check, of which any may be the probe.
+  for (const std::string fault :
+       {"sums 1", "sums 5", "sums 9", "sums 20", "sums 35", "sums 50", "flip 9", "vanish 9"}) {
     run("rm -f *");
     expect(on(1, "count 11 --device gpu --ledger q", fault), 2, "", "no GPU is left");
     expect("nqueens count 11 --ledger q", 0, "2680\n");

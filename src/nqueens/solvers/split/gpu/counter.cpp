@@ -50,6 +50,12 @@ class Stripes {
     return layout.columns.piece(0, layout.lists[0], count, index);
   }
 
+  // A step, and an even list.
+  std::pair<std::size_t, int> pick_line(std::uint64_t seed) const {
+    std::mt19937_64 random(seed);
+    return {random() % steps.size(), random() % layout.lists[0]};
+  }
+
   Count total(const std::vector<std::uint64_t>& sums) const {
     const std::size_t lists = sums.size() / steps.size();
     Count all = 0;
@@ -88,22 +94,27 @@ class SplitOnGpu final : public Device {
   Unchecked count(Unit unit, std::uint64_t seed, const std::stop_token& stop) override {
     const Stripes all(shared_, unit, stripe_cells_);
     if (all.count == 0) return {};
-    std::mt19937_64 random(seed);
-    const std::size_t step = random() % all.steps.size();
-    const auto list = static_cast<int>(random() % all.layout.lists[0]);
+    const auto [step, list] = all.pick_line(seed);
 
-    Count subtotal = 0, own = 0;
+    Count subtotal = 0;
+    Probe probe{unit, seed, 0};
     for (int index = 0; index < all.count; ++index) {
       const ListRange lists = all[index];
       if (lists.size() == 0) continue;
       const std::vector sums = count_stripe(shared_, all.layout, all.steps, lists, stop);
       subtotal += all.total(sums);
       if (lists.first <= list && list < lists.last)
-        own = sums[step * lists.size() + list - lists.first];
+        probe.sum = sums[step * lists.size() + list - lists.first];
     }
-    return {subtotal, [&shared = shared_, layout = all.layout, step = all.steps[step], list, own] {
-              return own == count_line(shared, layout, step, list, {});
-            }};
+    return {subtotal, probe};
+  }
+
+  bool confirms(const Probe& probe) override {
+    const Stripes all(shared_, probe.unit, stripe_cells_);
+    const auto [index, list] = all.pick_line(probe.seed);
+    const Step& step = all.steps[index];
+    return probe.sum == count_line(shared_, all.layout, step, list, {}) &&
+           probe.sum == count_stripe(shared_, all.layout, {&step, 1}, {list, list + 1}, {}).front();
   }
 
   // One stripe, of about the size that the time allows at the pace of the last.
@@ -172,7 +183,7 @@ gpu::StripeOrder order_stripe(const BoardState& shared, const Layout& layout,
     }
 
     // The columns that a colour leaves free are the other's.
-    for (int list = 0; gpu::OddList& odd : stripe.odd) {
+    for (int list = 0; gpu::OddList & odd : stripe.odd) {
       const Half free = columns.sets(other(colour), 1)[list];
       odd.weight = columns.weight(layout.key, 1, list++);
       for (int i = 0; const std::uint64_t set : {std::uint64_t{free}, reversed(free, width)})
