@@ -183,7 +183,7 @@ gpu::StripeOrder order_stripe(const BoardState& shared, const Layout& layout,
     }
 
     // The columns that a colour leaves free are the other's.
-    for (int list = 0; gpu::OddList & odd : stripe.odd) {
+    for (int list = 0; gpu::OddList& odd : stripe.odd) {
       const Half free = columns.sets(other(colour), 1)[list];
       odd.weight = columns.weight(layout.key, 1, list++);
       for (int i = 0; const std::uint64_t set : {std::uint64_t{free}, reversed(free, width)})
