@@ -97,7 +97,7 @@ class Sampler {
   // A short line takes longer alone than among others.
   int lines_worth_timing(Colour colour) const {
     constexpr double kLeastSeconds = 2e-3;
-    const double wanted = kLeastSeconds / shared_.prices[layout_.k][colour].search(1);
+    const double wanted = kLeastSeconds / shared_.prices[layout_.k][colour].line_seconds();
     return static_cast<int>(std::clamp(wanted, 1.0, 64.0));
   }
 

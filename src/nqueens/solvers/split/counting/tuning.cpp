@@ -12,6 +12,7 @@ namespace {
 // Fitted to a Sapphire Rapids with AVX-512. AVX2 slows both kernels alike.
 constexpr double kNodeSeconds = 1.4e-9, kCellSeconds = 1e-9, kVisitSeconds = 3e-9;
 constexpr double kPlacementSeconds = 60e-9, kTileSeconds = 100e-6;
+constexpr double kSearchSeconds = 20e-6;  // to set one up, and to drain its queues
 
 // The chance that no two of so many queens share a diagonal, if each pair does with this one.
 double chance_of_no_clash(int queens, double clash) {
@@ -80,6 +81,8 @@ Prices::Prices(int n, int even_queens, int odd_queens)
       std::min(1.0, std::pow(lanes, -0.83 * (even_queens + odd_queens) / std::max(n, 1)));
   cell_ = kCellSeconds + kVisitSeconds * (shorter + 2) * let_through * lanes / kBlockLanes;
 }
+
+double Prices::search(double lines) const { return kSearchSeconds + line_ * lines; }
 
 double Prices::join(double even_lists, double odd_lists) const {
   return cell_ * (even_lists * odd_lists + 1);

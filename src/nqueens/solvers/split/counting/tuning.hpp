@@ -49,7 +49,8 @@ class Prices {
   Prices(int n, int even_queens, int odd_queens);
 
   // The search finds every cell of a line, whether it is wanted or not.
-  double search(double lines) const { return lines * line_; }
+  double search(double lines) const;
+  double line_seconds() const { return line_; }
   double line_nodes() const { return line_nodes_; }
 
   // The nodes of a search, for each one that places an outer queen.
