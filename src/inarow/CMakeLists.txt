@@ -4,7 +4,7 @@ target_link_libraries(inarow PRIVATE nqueens_support $<BUILD_INTERFACE:nlohmann_
 
 if(NQUEENS_BUILD_PROGRAMS)
   add_executable(inarow_program app/main.cpp)
-  nqueens_sources(inarow_program app OPTIMISE -O0)
+  nqueens_sources(inarow_program app OPTIMISE -O2)
   set_target_properties(inarow_program PROPERTIES OUTPUT_NAME inarow)
   target_link_libraries(inarow_program PRIVATE inarow nqueens_support_cli)
 endif()
