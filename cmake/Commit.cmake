@@ -3,7 +3,7 @@ set(head "$Format:%H %cs$") # `git archive` fills this in
 if(EXISTS ${SOURCE}/.git)
   execute_process(COMMAND git log -1 --no-show-signature "--format=%H %cs"
                   WORKING_DIRECTORY ${SOURCE} OUTPUT_VARIABLE head ERROR_QUIET)
-  execute_process(COMMAND git --no-optional-locks status --porcelain --untracked-files=no
+  execute_process(COMMAND git --no-optional-locks status --porcelain --untracked-files=no -- :!results
                   WORKING_DIRECTORY ${SOURCE} OUTPUT_VARIABLE changes ERROR_QUIET)
 endif()
 set(commit unknown)
