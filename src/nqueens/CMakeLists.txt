@@ -1,7 +1,8 @@
-nqueens_library(nqueens solvers/split solvers/split/units solvers/split/kernels
-                solvers/split/counting solvers/split/gpu APART walker.cpp)
+# What takes longest to compile comes first, so that the cores finish together.
+nqueens_library(nqueens run ledger operations OPTIMISE -O1)
 nqueens_sources(nqueens core solvers/rows solvers/vector solvers/tightest solutions formats)
-nqueens_sources(nqueens run ledger operations OPTIMISE -O1)
+nqueens_sources(nqueens solvers/split solvers/split/units solvers/split/kernels
+                solvers/split/counting solvers/split/gpu APART walker.cpp)
 nqueens_add_gpu_code(nqueens solvers/split/gpu)
 add_library(nqueens::nqueens ALIAS nqueens)
 target_link_libraries(nqueens PRIVATE nqueens_support)
