@@ -40,20 +40,20 @@ if(wanted_gpus)
   endif()
 endif()
 
-# Compiles FOLDER/search.cu into TARGET, or else what stands in for it.
+# Compiles FOLDER/channel.cu into TARGET, or else what stands in for it.
 function(nqueens_add_gpu_code target folder)
   if(NOT cuda_flags)
     target_sources(${target} PRIVATE ${folder}/no_cuda.cpp)
     return()
   endif()
-  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/search.cu)
-  add_custom_command(OUTPUT search.cu.o DEPENDS ${source} DEPFILE search.cu.d VERBATIM
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/channel.cu)
+  add_custom_command(OUTPUT channel.cu.o DEPENDS ${source} DEPFILE channel.cu.d VERBATIM
     COMMAND ${NQUEENS_NVCC} -std=c++17 -O2 ${cuda_flags} -Xcompiler=-fPIC,-fvisibility=hidden
             $<$<BOOL:${NQUEENS_WERROR}>:--Werror=all-warnings> -I${PROJECT_SOURCE_DIR}/src
-            -I${PROJECT_SOURCE_DIR}/include -MD -MF search.cu.d -c ${source}
-            -o ${CMAKE_CURRENT_BINARY_DIR}/search.cu.o
+            -I${PROJECT_SOURCE_DIR}/include -MD -MF channel.cu.d -c ${source}
+            -o ${CMAKE_CURRENT_BINARY_DIR}/channel.cu.o
     COMMAND_EXPAND_LISTS)
-  target_sources(${target} PRIVATE search.cu.o)
+  target_sources(${target} PRIVATE channel.cu.o)
 
   file(REAL_PATH ${NQUEENS_NVCC} nvcc)
   cmake_path(GET nvcc PARENT_PATH toolkit)

@@ -6,7 +6,7 @@ if(NOT Boost_FOUND)
   return()
 endif()
 
-# With these objects a program never takes the library's search.cu, or what stands in for it.
+# With these objects a program never takes the library's channel.cu, or what stands in for it.
 add_library(emulated_gpus OBJECT emulator.cpp)
 nqueens_sources(emulated_gpus)
 target_include_directories(emulated_gpus PRIVATE .)

@@ -1,4 +1,4 @@
-// Enough of CUDA to run search.cu on a CPU, under the name of CUDA's own header.
+// Enough of CUDA to run channel.cu on a CPU, under the name of CUDA's own header.
 //
 // Each thread of a block is a fiber, which runs until it meets its warp at a collective. Lanes and
 // warps take turns in a seeded order that keeps changing, so a missing barrier gives a wrong sum.

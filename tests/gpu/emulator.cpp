@@ -21,7 +21,7 @@
 #include <sstream>
 #include <vector>
 
-#include "nqueens/solvers/split/gpu/search.cu"
+#include "nqueens/solvers/split/gpu/channel.cu"
 
 namespace emulated {
 namespace {

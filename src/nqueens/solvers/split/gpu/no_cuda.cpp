@@ -1,4 +1,4 @@
-// In the place of search.cu, in a build without CUDA.
+// In the place of channel.cu, in a build without CUDA.
 #include "nqueens/errors.hpp"
 #include "nqueens/solvers/split/gpu/search.hpp"
 
