@@ -11,6 +11,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -22,6 +23,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // The scalar target has one lane, and lacks many operations. A branch that it discards must call
 // those without `hn::`, from a template.
 constexpr bool kIsScalar = HWY_TARGET == HWY_SCALAR;
+constexpr bool kHasShortPopcount = HWY_TARGET == HWY_AVX3_DL;
 constexpr bool kHasWideAes = HWY_TARGET == HWY_AVX3_DL;  // on more than one block at a time
 
 using WordTag = hn::ScalableTag<std::uint64_t>;
@@ -29,6 +31,7 @@ using Words = hn::Vec<WordTag>;
 constexpr WordTag kWords;
 using HalfWordTag = hn::ScalableTag<std::uint32_t>;
 using HalfWords = hn::Vec<HalfWordTag>;
+constexpr HalfWordTag kHalfWords;
 
 // Some lanes of a vector, to be stored side by side. Highway 1.0's Compress is several times
 // slower: it copies its table to the stack on every call, or compresses to memory, which Zen hates.
@@ -82,123 +85,103 @@ class Selection {
   unsigned bits_;
 };
 
-// Lanes of 16 bits. Without an instruction that compresses them, a table does it for each 128 bits,
-// and more than two such blocks gain nothing.
-using ShortTag = hn::CappedTag<std::uint16_t, HWY_TARGET == HWY_AVX3_DL ? 32 : 16>;
-using Shorts = hn::Vec<ShortTag>;
-
-// Moves the lanes that are zero, or else the others, between their places and a run in memory.
-template <bool kMovesZeros>
-class ShortMover {
- public:
-  HWY_INLINE std::size_t count() const { return std::popcount(bits_); }
-
-#if HWY_TARGET == HWY_AVX3_DL
-  // To expand or compress costs twice what a permutation does, so that is done once, to the order.
-  HWY_INLINE explicit ShortMover(Shorts lanes)
-      : bits_(kMovesZeros ? _mm512_testn_epi16_mask(lanes.raw, lanes.raw)
-                          : _mm512_test_epi16_mask(lanes.raw, lanes.raw)) {
-    const __m512i bytes = hn::Iota(hn::Full512<std::uint8_t>(), 0x80).raw;
-    order_ = kMovesZeros ? _mm512_maskz_expand_epi16(bits_, bytes)
-                         : _mm512_maskz_compress_epi16(bits_, bytes);
-  }
-
-  HWY_INLINE Shorts load(Shorts lanes, const std::uint16_t* from) const {
-    return {_mm512_mask_permutexvar_epi8(lanes.raw, _mm512_movepi8_mask(order_), order_,
-                                         _mm512_loadu_si512(from))};
-  }
-
-  HWY_INLINE void store(Shorts lanes, std::uint16_t* to) const {
-    _mm512_storeu_si512(to, _mm512_permutexvar_epi8(order_, lanes.raw));
-  }
-
- private:
-  __m512i order_;
-#elif HWY_TARGET == HWY_SCALAR
-  HWY_INLINE explicit ShortMover(Shorts lanes) : bits_((lanes.raw == 0) == kMovesZeros) {}
-
-  HWY_INLINE Shorts load(Shorts lanes, const std::uint16_t* from) const {
-    return hn::IfThenElse(hn::FirstN(ShortTag(), bits_), Shorts(*from), lanes);
-  }
-
-  HWY_INLINE static void store(Shorts lanes, std::uint16_t* to) { *to = lanes.raw; }
+// Applies an operation on lanes of 16 bits to both halves of each lane.
+template <class Operation, class... Vectors>
+HWY_INLINE HalfWords by_shorts(Operation operation, Vectors... vectors) {
+#if HWY_TARGET == HWY_SCALAR
+  using Short = hn::Vec1<std::uint16_t>;
+  const std::uint32_t low = operation(Short(static_cast<std::uint16_t>(vectors.raw))...).raw;
+  const std::uint32_t high = operation(Short(static_cast<std::uint16_t>(vectors.raw >> 16))...).raw;
+  return HalfWords(low | high << 16);
 #else
-  HWY_INLINE explicit ShortMover(Shorts lanes) : zeros_(hn::Eq(lanes, hn::Zero(kTag))) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-    // Highway's own bits of a mask take a pext, which is slow up to Zen 2.
-    const auto packed = _mm256_packs_epi16(hn::VecFromMask(kTag, zeros_).raw, hn::Zero(kTag).raw);
-    bits_ = _mm256_movemask_epi8(packed) ^ (kMovesZeros ? 0 : 0xff00ff);
-    order_ = blocks(kOrders[bits_ & 0xff].data(), kOrders[bits_ >> 16].data());
+  const hn::Repartition<std::uint16_t, HalfWordTag> shorts;
+  return hn::BitCast(kHalfWords, operation(hn::BitCast(shorts, vectors)...));
+#endif
+}
+
+// Makes each lane of two of its own halves: 0 names the low one, and 1 the high one.
+HWY_INLINE HalfWords pick_shorts(HalfWords lanes, int low, int high) {
+#if HWY_TARGET == HWY_SCALAR
+  return HalfWords((lanes.raw >> 16 * low & 0xffff) | lanes.raw >> 16 * high << 16);
 #else
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(kTag, zeros_, bits.data());
-    bits_ = bits[0] ^ (kMovesZeros ? 0 : 0xff);
-    order_ = hn::Load(kTag, kOrders[bits_].data());
+  alignas(16) static constexpr std::array<std::uint32_t, 4> kLowTwice = {0x01000100, 0x05040504,
+                                                                         0x09080908, 0x0d0c0d0c};
+  return hn::TableLookupBytes(lanes, hn::Add(hn::LoadDup128(kHalfWords, kLowTwice.data()),
+                                             hn::Set(kHalfWords, 0x0202 * (low | high << 16))));
 #endif
-  }
-
-  HWY_INLINE Shorts load(Shorts lanes, const std::uint16_t* from) const {
-    const Shorts run = blocks(from, from + std::popcount(bits_ & 0xff));
-    return hn::Or(hn::IfThenZeroElse(zeros_, lanes), hn::TableLookupBytesOr0(run, order_));
-  }
-
-  HWY_INLINE void store(Shorts lanes, std::uint16_t* to) const {
-    lanes = hn::TableLookupBytes(lanes, order_);
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-    hn::StoreU(hn::LowerHalf(kBlock, lanes), kBlock, to);
-    hn::StoreU(hn::UpperHalf(kBlock, lanes), kBlock, to + std::popcount(bits_ & 0xff));
-#else
-    hn::StoreU(lanes, kTag, to);
-#endif
-  }
-
- private:
-  static constexpr ShortTag kTag{};
-  static constexpr hn::CappedTag<std::uint16_t, 8> kBlock{};
-
-  static HWY_INLINE Shorts blocks(const std::uint16_t* low,
-                                  [[maybe_unused]] const std::uint16_t* high) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-    return hn::Combine(kTag, hn::LoadU(kBlock, high), hn::LoadU(kBlock, low));
-#else
-    return hn::LoadU(kTag, low);
-#endif
-  }
-
-  // For each selection in a block, the two bytes that each lane takes. 0x80 gives a zero.
-  alignas(16) static constexpr auto kOrders = [] {
-    std::array<std::array<std::uint16_t, 8>, 256> orders{};
-    for (std::size_t bits = 0; bits < orders.size(); ++bits) {
-      for (int lane = 0; lane < 8; ++lane) orders[bits][lane] = 0x8080;
-      for (int lane = 0, next = 0; lane < 8; next += bits >> lane++ & 1)
-        if (bits >> lane & 1)
-          orders[bits][kMovesZeros ? lane : next] = 0x100 + 0x202 * (kMovesZeros ? next : lane);
-    }
-    return orders;
-  }();
-
-  hn::Mask<ShortTag> zeros_;
-  Shorts order_;
-#endif
-
- private:
-  unsigned bits_;
-};
-
-// load() replaces the lanes that were zero with the next values. It may read a whole vector.
-using Refill = ShortMover<true>;
-
-// store() writes the lanes that were not zero side by side, and junk up to a whole vector.
-using Sieve = ShortMover<false>;
+}
 
 // The bits of `lanes` that are in neither `a` nor `b`.
-HWY_INLINE Shorts without(Shorts lanes, Shorts a, Shorts b) {
-#if HWY_TARGET == HWY_AVX3_DL
+HWY_INLINE HalfWords without(HalfWords lanes, HalfWords a, HalfWords b) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
   return {_mm512_ternarylogic_epi32(a.raw, b.raw, lanes.raw, 0x02)};
 #else
   return hn::AndNot(hn::Or(a, b), lanes);
 #endif
 }
+
+// Adds to rows of 16 counters, which are bytes. An order is 32 bits: the low half is twice the
+// number of a row, and the high half has a bit for each counter that gains 1.
+class RowCounter {
+  using OrderTag = hn::CappedTag<std::uint32_t, 8>;
+  using RowTag = hn::CappedTag<std::uint8_t, 16>;
+  using Row = hn::Vec<RowTag>;
+
+ public:
+  static constexpr std::size_t kOrders = hn::MaxLanes(OrderTag());  // that add() takes
+
+  HWY_INLINE explicit RowCounter(std::uint8_t* rows) : rows_(rows), most_(hn::Zero(RowTag())) {}
+
+  HWY_INLINE void add(const std::uint32_t* orders) {
+#if HWY_TARGET == HWY_SCALAR
+    for (std::uint32_t bits = *orders >> 16; bits != 0; bits &= bits - 1)
+      most_.raw = std::max(most_.raw, ++row_of(*orders)[std::countr_zero(bits)]);
+#else
+    alignas(16) static constexpr std::array<std::uint8_t, 16> kByte = {2, 2, 2, 2, 2, 2, 2, 2,
+                                                                       3, 3, 3, 3, 3, 3, 3, 3};
+    const hn::Repartition<std::uint8_t, OrderTag> bytes;
+    const hn::Repartition<std::uint64_t, OrderTag> words;
+    const auto all = hn::BitCast(bytes, hn::Load(OrderTag(), orders));
+    const auto own_bit = hn::BitCast(bytes, hn::Set(words, 0x8040201008040201));
+    const auto add_lane = [&](int lane) HWY_ATTR {  // of each 128 bits
+      const auto from = hn::Add(hn::LoadDup128(bytes, kByte.data()), hn::Set(bytes, 4 * lane));
+      const auto bits = hn::And(hn::TableLookupBytes(all, from), own_bit);
+      return add_rows(bytes, hn::Min(bits, hn::Set(bytes, 1)), orders + lane);
+    };
+    const Row sums[] = {add_lane(0), add_lane(1), add_lane(2), add_lane(3)};
+    most_ = hn::Max(most_, hn::Max(hn::Max(sums[0], sums[1]), hn::Max(sums[2], sums[3])));
+#endif
+  }
+
+  // Whether it has met a counter that is now above this.
+  HWY_INLINE bool has_passed(std::uint8_t limit) const {
+    const Row limits = hn::Set(RowTag(), limit);
+    return !hn::AllTrue(RowTag(), hn::Eq(hn::Max(most_, limits), limits));
+  }
+
+ private:
+  HWY_INLINE std::uint8_t* row_of(std::uint32_t order) const {
+    return rows_ + std::size_t{8} * (order & 0xffff);
+  }
+
+  // Adds each 128 bits to the row of the order that they came from. Returns the greatest sums.
+  template <class Tag>
+  HWY_INLINE Row add_rows(Tag /*tag*/, hn::Vec<Tag> ones, const std::uint32_t* order) const {
+    if constexpr (hn::MaxLanes(Tag()) > 16) {
+      const hn::Half<Tag> half;
+      const Row low = add_rows(half, LowerHalf(half, ones), order);
+      return hn::Max(low, add_rows(half, UpperHalf(half, ones), order + hn::MaxLanes(half) / 4));
+    } else {
+      std::uint8_t* const row = row_of(*order);
+      const Row sums = hn::Add(ones, hn::Load(RowTag(), row));
+      hn::Store(sums, RowTag(), row);
+      return sums;
+    }
+  }
+
+  std::uint8_t* rows_;
+  Row most_;
+};
 
 // The set bits of each byte.
 HWY_INLINE Words count_by_byte(Words words) {

@@ -1,5 +1,5 @@
 // The search fills lines as plain backtracking does.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <map>
 #include <random>
@@ -44,6 +44,28 @@ class SplitSearch : public testing::TestWithParam<support::Isa> {
     return lines_of(even_lines, pick(1, odd));
   }
 
+  // Fills the lines, and holds each cell to plain backtracking.
+  std::vector<std::uint32_t> checked_cells(const Board& board, bool black, std::uint64_t rows,
+                                           std::vector<Line> lines) {
+    std::vector<SearchRow> order = search_order(board, black, rows);
+    if (random() % 2) swap_neighbours(order);
+    const int width = half_size(board.size(), 1);
+    const std::vector<Half> odd_columns = subsets(width, std::popcount(half_of(rows, black)));
+    std::vector<std::uint32_t> cells(lines.size() * odd_columns.size(), 99), expected(cells.size());
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      lines[i].first_cell = &cells[i];
+      PlainSearch plain{board, black, lines_of(lines[i].even_columns, first_bits(width))};
+      plain.run(rows);
+      for (std::size_t cell = 0; cell < odd_columns.size(); ++cell)
+        if (!lines[i].needs_last_column || odd_columns[cell] >> (width - 1))
+          expected[cell * lines.size() + i] =
+              plain.placements[lines_of(lines[i].even_columns, odd_columns[cell])];
+    }
+    fill_lines({GetParam(), order, width, odd_columns, lines.size()}, lines, scratch, {});
+    EXPECT_EQ(cells, expected);
+    return cells;
+  }
+
   std::mt19937_64 random{24};
   SearchScratch scratch;
 };
@@ -63,30 +85,57 @@ TEST_P(SplitSearch, FillsLinesAsPlainBacktrackingDoesAtEverySize) {
       if (random() % 4 == 0) board.block(square / n, square % n);
     const std::uint64_t rows =
         black ? random_lines(n, outer, inner) : random_lines(n, inner, outer);
-    std::vector<SearchRow> order = search_order(board, black, rows);
-    if (random() % 2) swap_neighbours(order);
-
-    const std::vector<Half> odd_columns = subsets(width, inner);
-    std::vector<std::uint32_t> cells(3 * odd_columns.size(), 99);
-    std::vector<Line> lines;
-    lines.reserve(3);
-    for (std::size_t i = 0; i < 3; ++i)
-      lines.push_back({half_of(random_lines(n, outer, 0), 0), i == 1 && inner > 0, &cells[i]});
-    fill_lines({GetParam(), order, width, odd_columns, lines.size()}, lines, scratch, {});
-
-    for (const Line& line : lines) {
-      PlainSearch plain{board, black, lines_of(line.even_columns, first_bits(width))};
-      plain.run(rows);
-      for (std::size_t cell = 0; cell < odd_columns.size(); ++cell) {
-        const bool is_needed = !line.needs_last_column || odd_columns[cell] >> (width - 1);
-        const std::uint32_t expected =
-            is_needed ? plain.placements[lines_of(line.even_columns, odd_columns[cell])] : 0;
-        ASSERT_EQ(line.first_cell[cell * lines.size()], expected) << "turn " << turn;
-        all_placements += expected;
-      }
-    }
+    std::vector<Line> lines(3);
+    for (Line& line : lines) line.even_columns = half_of(random_lines(n, outer, 0), 0);
+    lines[1].needs_last_column = inner > 0;
+    SCOPED_TRACE(turn);
+    for (const std::uint32_t cell : checked_cells(board, black, rows, lines))
+      all_placements += cell;
   }
   EXPECT_GT(all_placements, 100'000U);
+}
+
+TEST_P(SplitSearch, CountsMoreThanTheBytesOfATallyHold) {
+  const std::vector cells = checked_cells(Board(32), true, lines_of(0xa525, 0x8000),
+                                          {{0xd1a2, false, nullptr}, {0xb2c4, true, nullptr}});
+  EXPECT_GT(std::ranges::max(cells), 2 * 0xffU);
+}
+
+// The board keeps a few squares beside those of one placement.
+TEST_P(SplitSearch, FillsALineOfVeryManyQueens) {
+  constexpr int kN = 32, kQueens = 23;
+  Board board(kN);
+  std::uint64_t rows = 0, columns = 0, falling = 0, rising = 0;
+  std::array<int, kN> queens{};
+  for (int tries = 1; std::popcount(rows) < kQueens; ++tries) {
+    if (tries % 1000 == 0) rows = columns = falling = rising = 0;
+    const auto row = static_cast<int>(random() % kN);
+    const auto column = static_cast<int>(random() % (kN / 2) * 2 + row % 2);
+    if ((rows >> row | columns >> column | falling >> (column + 31 - row) |
+         rising >> (column + row)) &
+        1)
+      continue;
+    rows |= bit(row);
+    columns |= bit(queens[row] = column);
+    falling |= bit(column + 31 - row);
+    rising |= bit(column + row);
+  }
+  for (int square = 0; square < kN * kN; ++square)
+    if (square % kN != queens[square / kN] && random() % 4 != 0)
+      board.block(square / kN, square % kN);
+  const std::vector cells =
+      checked_cells(board, true, rows, {{half_of(columns, 0), false, nullptr}});
+  EXPECT_GT(std::ranges::max(cells), 0U);
+}
+
+TEST_P(SplitSearch, FindsNothingIfARowHasNoSquare) {
+  for (const std::uint64_t rows : {0x0303, 0x0313})
+    for (std::uint64_t left = rows; left;) {
+      Board board(12);
+      for (int row = pop_lowest(left), column = 0; column < 12; ++column) board.block(row, column);
+      const Half columns = first_bits(std::popcount(half_of(rows, 0)));
+      EXPECT_THAT(checked_cells(board, true, rows, {{columns, false, nullptr}}), testing::Each(0));
+    }
 }
 
 TEST_P(SplitSearch, NoticesAStop) {

@@ -19,6 +19,7 @@ namespace nqueens::split::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 namespace simd = support::HWY_NAMESPACE;
+using simd::kHalfWords;
 using simd::kWords;
 using simd::Selection;
 using simd::Words;
@@ -26,7 +27,6 @@ using simd::Words;
 constexpr int kWordsPerVector = hn::MaxLanes(kWords);
 constexpr int kVectorsPerPlane = kPlaneWords / kWordsPerVector;
 
-constexpr simd::HalfWordTag kHalfWords;
 constexpr int kHalfWordsPerVector = hn::MaxLanes(kHalfWords);
 
 HWY_INLINE Words load(const Plane& plane, int vector) {

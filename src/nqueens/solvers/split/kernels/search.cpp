@@ -1,20 +1,21 @@
 // Fills lines of a table by the search.
 //
-// A node with `left` rows to fill is left + 1 fields. Field 0 is its counter so far, and field r
-// has the free squares of the r-th row from the end. Each depth has a queue of nodes, and two
-// hands: vectors with a node in each lane. In a step every lane of a hand gives its node's next row
-// one more queen:
+// A node with `left` rows to fill is left + 1 fields of 16 bits, two to a lane. Field 0 has the odd
+// columns that are free, and field r the free squares of the r-th row from the end. Each depth has
+// a queue of nodes, and a pass gives the newest of them one more queen each:
 //
 //                 lane 0   lane 1   lane 2
 //     next row    0110     0001     0100      the queens are 0010, 0001 and 0100
 //     last row    1011     0011     1001
 //     children    1000     0000     0001      lane 1's has no square left, so only two are queued
 //
-// Lanes 1 and 2 have then no square left to try, and take new nodes from the queue.
+// Only lane 0 has then a square left to try, and stays in its queue. A node with one row left needs
+// no more queens: each of its free squares is a leaf, and one addition tallies them all.
 #include "nqueens/solvers/split/kernels/search.hpp"
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "support/simd/dispatch.hpp"
 
@@ -30,182 +31,197 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 namespace simd = support::HWY_NAMESPACE;
-using simd::Shorts;
+using Pairs = simd::HalfWords;
+using Selection = simd::Selection<simd::HalfWordTag>;
 
-constexpr simd::ShortTag kShorts;
-constexpr int kLanes = hn::MaxLanes(kShorts), kHands = Field::kHands;
+constexpr simd::HalfWordTag kPairs;
+constexpr std::size_t kLanes = hn::MaxLanes(kPairs), kPass = FieldPair::kPass;
 
-// Nearly all steps have at most this many rows left, and those depths get a loop each.
-constexpr int kUnrolledRows = 8;
+// Each depth gets a loop of its own, up to so many rows left. Few colours have more queens.
+constexpr int kUnrolledRows = 20;
 constexpr int kAnyRows = 0;
+
+// The first column is no part of a tally's number.
+constexpr std::uint32_t kFirstColumn = 1;
+
+HWY_INLINE Pairs all(std::uint32_t pair) { return hn::Set(kPairs, pair); }
+
+HWY_INLINE Pairs lesser(Pairs a, Pairs b) {
+  return simd::by_shorts([](auto x, auto y) HWY_ATTR { return hn::Min(x, y); }, a, b);
+}
+
+// The squares that a queen leaves free. She is one bit, so a product is the union of her shifts.
+HWY_INLINE Pairs spared(Pairs squares, Pairs queen, const FieldPair& rows) {
+  const auto up = [](auto x, auto y) HWY_ATTR { return hn::Mul(x, y); };
+  const auto down = [](auto x, auto y) HWY_ATTR { return hn::MulHigh(x, y); };
+  return simd::without(squares, simd::by_shorts(up, queen, hn::Load(kPairs, rows.up.data())),
+                       simd::by_shorts(down, queen, hn::Load(kPairs, rows.down.data())));
+}
+
+// Lanes compare as signed numbers, which is all that AVX2 can do in one instruction.
+HWY_INLINE auto is_less(Pairs a, Pairs b) {
+  const hn::RebindToSigned<simd::HalfWordTag> tag;
+  return hn::RebindMask(kPairs, hn::Lt(hn::BitCast(tag, a), hn::BitCast(tag, b)));
+}
+
+HWY_INLINE Selection with_field(Pairs pairs, int half) {
+  const Pairs field = half == 0 ? hn::And(pairs, all(0xffff)) : hn::ShiftRight<16>(pairs);
+  return {kPairs, is_less(all(0), field)};
+}
+
+HWY_INLINE Selection with_both_fields(Pairs pairs) {
+  const auto mark_zeros = [](auto x) HWY_ATTR {
+    const hn::DFromV<decltype(x)> tag;
+    return hn::VecFromMask(tag, hn::Eq(x, hn::Zero(tag)));
+  };
+  return {kPairs, hn::Eq(simd::by_shorts(mark_zeros, pairs), all(0))};
+}
+
+// Of a node's last two rows, the one with fewer squares goes first, which leaves less to tally.
+// Rows of one parity attack each other alike, so the multipliers need not know.
+HWY_INLINE void sort_last_rows(Pairs* node) {
+  const auto count = [](auto x) HWY_ATTR { return hn::PopulationCount(x); };
+  const Pairs low = all(0xffff), rows = hn::IfVecThenElse(low, node[1], node[0]);
+  const Pairs squares = simd::by_shorts(count, rows);
+  node[1] = hn::IfThenElse(is_less(squares, simd::pick_shorts(squares, 1, 0)),
+                           simd::pick_shorts(rows, 1, 0), rows);
+  node[0] = hn::IfVecThenElse(low, node[0], node[1]);
+}
 
 class Search {
  public:
-  Search(std::span<const SearchRow> rows, Half told, SearchScratch& scratch,
-         const std::stop_token& stop)
-      : rows_(rows), counters_(scratch.counters.data()), stop_(stop) {
-    scratch.fields.resize(std::max<std::size_t>(scratch.fields.size(), first_field(depth() + 1)));
-    fields_ = scratch.fields.data();
-    for (int left = 1; left <= depth(); ++left) {
-      Field* own = fields(left);
-      fill(own[0].up, row(left).parity == 1 ? told : 0);
-      for (int r = 0; r <= left; ++r) own[r].hands = {};
-      // A queen is one bit, so a product is the union of its shifts.
+  Search(std::span<const SearchRow> rows, SearchScratch& scratch, const std::stop_token& stop)
+      : rows_(rows), tallies_(scratch.tallies), stop_(stop) {
+    scratch.pairs.resize(std::max<std::size_t>(scratch.pairs.size(), first_pair(depth() + 1)));
+    pairs_ = scratch.pairs.data();
+    for (int left = 2; left <= depth(); ++left) {
+      Fields up{}, down{};
+      up[0] = row(left).parity;
       for (int r = 1; r < left; ++r) {
-        const auto [up, down] = row(r).reach_of(row(left));
-        fill(own[r].up, bit(up) | (up == down || down == 0));
-        fill(own[r].down, bit(16) >> down);
+        const SearchRow::Reach reach = row(r).reach_of(row(left));
+        up[r] = bit(reach.up) | (reach.up == reach.down || reach.down == 0);
+        down[r] = bit(16) >> reach.down;
+      }
+      for (int i = 0; i < pairs_of(left); ++i) {
+        hn::Store(all(pair(up, i)), kPairs, pairs(left)[i].up.data());
+        hn::Store(all(pair(down, i)), kPairs, pairs(left)[i].down.data());
       }
     }
-    for (Vector& leaves : fields(0)->hands) fill(leaves, kCounters);
   }
 
+  // Returns the nodes that it has tallied.
   std::uint64_t run(std::span<const Root> roots) {
-    Field* top = fields(depth());
     for (std::size_t& size = sizes_[depth()]; const Root root : roots) {
-      top[0].queue[size] = root.first_counter;
+      Fields fields{};
+      fields[0] = depth() == 1 ? root.first_field & ~kFirstColumn : root.first_field;
       for (int r = 1; r <= depth(); ++r)
-        top[r].queue[size] = row(r).squares & (row(r).parity == 0 ? root.even_columns : ~Half{0});
+        fields[r] = row(r).squares & (row(r).parity == 0 ? root.even_columns : ~Half{0});
+      if (fields[depth()] == 0) continue;  // a pass needs each node to have a square to try
+      for (int i = 0; i < pairs_of(depth()); ++i) pairs(depth())[i].queue[size] = pair(fields, i);
       ++size;
     }
-    for (int left = depth(); left > 0; --left) work_off(left, /*drains=*/true);
-    for (const Vector& leaves : fields(0)->hands) tally(leaves, counters_);
-    return leaves_;
+    for (int left = depth(); left > 0; --left) work_off(left, 1);
+    return tallied_;
   }
 
  private:
-  static int first_field(int left) { return left * (left + 1) / 2; }
+  using Fields = std::array<std::uint16_t, kMaxSize + 2>;
+  static std::uint32_t pair(const Fields& fields, int i) {
+    return fields[2 * i] | std::uint32_t{fields[2 * i + 1]} << 16;
+  }
+
+  static constexpr int pairs_of(int left) { return left / 2 + 1; }
+  static constexpr int first_pair(int left) { return (left + 1) * (left + 1) / 4; }
+  FieldPair* pairs(int left) const { return pairs_ + first_pair(left); }
   int depth() const { return static_cast<int>(rows_.size()); }
-  Field* fields(int left) const { return fields_ + first_field(left); }
   const SearchRow& row(int from_the_end) const { return rows_[depth() - from_the_end]; }
 
-  using Vector = Field::Vector;
-  static HWY_INLINE Shorts load(const Vector& lanes) { return hn::Load(kShorts, lanes.data()); }
-  static HWY_INLINE void store(Shorts lanes, Vector& to) { hn::Store(lanes, kShorts, to.data()); }
-  static HWY_INLINE void fill(Vector& lanes, std::uint64_t value) {
-    store(hn::Set(kShorts, static_cast<std::uint16_t>(value)), lanes);
-  }
-
-  static HWY_INLINE void tally(const Vector& leaves, std::uint32_t* counters) {
-#pragma GCC unroll 32
-    for (int lane = 0; lane < kLanes; ++lane) ++counters[leaves[lane]];
-  }
-
-  template <int Left = kUnrolledRows>
-  void work_off(int left, bool drains) {
-    if constexpr (Left != kAnyRows)
-      if (left != Left) return work_off<Left - 1>(left, drains);
-    for (std::size_t taken = 0; !advance<Left>(left, drains, taken);) {
+  // The deepest queue that is long enough goes next, so none grows past two passes.
+  void work_off(int left, std::size_t least_size) {
+    if (left == 1) return tally();
+    while (sizes_[left] >= least_size) {
       poll(stop_);
-      work_off(left - 1, /*drains=*/false);
-    }
-    sizes_[left] = 0;
-  }
-
-  // One hand's nodes. It is a value, so that they stay in registers.
-  template <int Left>
-  struct Hand {
-    // An implicit one would lack the target's attributes, which NEON's vectors need.
-    HWY_INLINE Hand() {}  // NOLINT(modernize-use-equals-default)
-
-    Shorts fields[Left == kAnyRows ? kMaxSize : Left];
-    Shorts untried;  // of the next row
-  };
-
-  // Refills the spent lanes from the queue, and gives each node one more queen. `taken` and `born`
-  // are the positions in its own queue and in the next.
-  template <int Left>
-  static HWY_INLINE void step(int left, Field* own, Hand<Left>& nodes, std::size_t& taken,
-                              std::size_t& born, Vector& leaves, std::uint32_t* counters) {
-    const simd::Refill spent(nodes.untried);
-    const Shorts squares = spent.load(nodes.untried, &own[left].queue[taken]);
-#pragma GCC unroll 8
-    for (int r = 0; r < left; ++r)
-      nodes.fields[r] = spent.load(nodes.fields[r], &own[r].queue[taken]);
-    taken += spent.count();
-    nodes.untried = hn::And(squares, hn::Sub(squares, hn::Set(kShorts, 1)));
-    const Shorts queen = hn::Xor(squares, nodes.untried);
-
-    Hand<Left> children;
-    Shorts least = queen;
-    children.fields[0] = hn::Or(nodes.fields[0], hn::And(queen, load(own[0].up)));
-#pragma GCC unroll 8
-    for (int r = 1; r < left; ++r) {
-      children.fields[r] = simd::without(nodes.fields[r], hn::Mul(queen, load(own[r].up)),
-                                         hn::MulHigh(queen, load(own[r].down)));
-      least = hn::Min(least, children.fields[r]);
-    }
-
-    if constexpr (Left == 1) {
-      // Scalar units count the last step's leaves while vector units find the next.
-      tally(leaves, counters);
-      const auto is_idle = hn::Eq(queen, hn::Zero(kShorts));
-      store(hn::IfThenElse(is_idle, hn::Set(kShorts, kCounters), children.fields[0]), leaves);
-      born += kLanes;
-    } else {
-      const simd::Sieve alive(least);
-      Field* const next = own - left;
-#pragma GCC unroll 8
-      for (int r = 0; r < left; ++r) alive.store(children.fields[r], &next[r].queue[born]);
-      born += alive.count();
+      choose_pass(left);
+      work_off(left - 1, kPass);
     }
   }
 
-  // Takes steps until the next queue is full, or returns true if its own is used up. The nodes in
-  // hand then wait for the next batch, unless it drains.
-  template <int Left>
-  HWY_NOINLINE bool advance(int any_left, bool drains, std::size_t& taken_so_far) {
-    const int left = Left == kAnyRows ? any_left : Left;
-    Field* const own = fields(left);
-    std::array<Vector, kHands>& leaves = fields(0)->hands;
-    std::uint32_t* const counters = counters_;
-    const std::size_t size = sizes_[left];
-    std::size_t taken = taken_so_far, born = sizes_[left - 1];
-    std::fill_n(&own[left].queue[size], kHands * kLanes, 0);  // idle lanes get no square
-
-    Hand<Left> nodes[kHands];
-#pragma GCC unroll 2
-    for (int hand = 0; hand < kHands; ++hand) {
-      nodes[hand].untried = load(own[left].hands[hand]);
-#pragma GCC unroll 8
-      for (int r = 0; r < left; ++r) nodes[hand].fields[r] = load(own[r].hands[hand]);
-    }
-    while (Left == 1 || born < Field::kBatch) {
-      if (HWY_UNLIKELY(taken >= size)) {
-        const Shorts untried = hn::Or(nodes[0].untried, nodes[1].untried);
-        if (!drains || hn::AllTrue(kShorts, hn::Eq(untried, hn::Zero(kShorts)))) break;
-        taken = size;
-      }
-      step(left, own, nodes[0], taken, born, leaves[0], counters);
-      step(left, own, nodes[1], taken, born, leaves[1], counters);
-    }
-#pragma GCC unroll 2
-    for (int hand = 0; hand < kHands; ++hand) {
-      store(nodes[hand].untried, own[left].hands[hand]);
-#pragma GCC unroll 8
-      for (int r = 0; r < left; ++r) store(nodes[hand].fields[r], own[r].hands[hand]);
-    }
-    taken_so_far = taken;
-    if constexpr (Left == 1)
-      leaves_ += born;
+  template <int Left = 2>
+  HWY_INLINE void choose_pass(int left) {
+    if constexpr (Left > kUnrolledRows)
+      pass<kAnyRows>(left);
     else
-      sizes_[left - 1] = born;
-    return Left == 1 || born < Field::kBatch;
+      left == Left ? pass<Left>(left) : choose_pass<Left + 1>(left);
+  }
+
+  template <int Left>
+  HWY_NOINLINE void pass(int any_left) {
+    const int left = Left == kAnyRows ? any_left : Left;
+    const int last = left / 2, half = left % 2;  // where the next row is
+    const int child_pairs = pairs_of(left - 1);
+    FieldPair *const own = pairs(left), *const next = own - child_pairs;
+    const bool sorts = Left == 3 && simd::kHasShortPopcount && row(1).parity == row(2).parity;
+    const std::size_t size = sizes_[left];
+    std::size_t kept = (size - std::min(size, kPass)) / kLanes * kLanes, born = sizes_[left - 1];
+    // The lanes past the end have no child that lives, and nothing to try.
+    for (const int i : {0, last}) hn::StoreU(all(0), kPairs, &own[i].queue[size]);
+
+    for (std::size_t at = kept; at < size; at += kLanes) {
+      const auto node = [&](int i) HWY_ATTR { return hn::Load(kPairs, &own[i].queue[at]); };
+      const Pairs untried = hn::And(node(last), hn::Sub(node(last), all(1 << 16 * half)));
+      const Pairs queen = simd::pick_shorts(hn::Xor(node(last), untried), half, half);
+      const auto child = [&](int i) HWY_ATTR { return spared(node(i), queen, own[i]); };
+
+      if constexpr (Left == 2) {
+        // So few die here that it is quicker to tally them too.
+        hn::Store(hn::AndNot(all(kFirstColumn), child(0)), kPairs, &next->queue[born]);
+        born += kLanes;
+      } else {
+        Pairs children[pairs_of(Left == kAnyRows ? kMaxSize : Left)];
+        Pairs least = children[0] = child(0);
+        for (int i = 1; i < child_pairs; ++i) least = lesser(least, children[i] = child(i));
+        if (sorts) sort_last_rows(children);
+        const Selection alive = with_both_fields(least);
+        for (int i = 0; i < child_pairs; ++i) alive.store(children[i], &next[i].queue[born]);
+        born += alive.count();
+      }
+
+      const Selection unspent = with_field(untried, half);
+      for (int i = 0; i < last; ++i) unspent.store(node(i), &own[i].queue[kept]);
+      unspent.store(untried, &own[last].queue[kept]);
+      kept += unspent.count();
+    }
+    sizes_[left] = kept;
+    sizes_[left - 1] = born;
+  }
+
+  HWY_NOINLINE void tally() {
+    constexpr std::size_t kBetweenChecks = 64;  // nodes, each of which adds at most 1 to a byte
+    std::uint32_t* const nodes = pairs(1)->queue.data();
+    const std::size_t size = std::exchange(sizes_[1], 0);
+    hn::StoreU(all(0), kPairs, nodes + size);
+    for (std::size_t at = 0; at < size;) {
+      simd::RowCounter counter(tallies_.bytes());
+      for (const auto end = std::min(size, at + kBetweenChecks); at < end; at += counter.kOrders)
+        counter.add(nodes + at);
+      if (HWY_UNLIKELY(counter.has_passed(0xff - kBetweenChecks))) tallies_.flush();
+    }
+    tallied_ += size;
   }
 
   std::span<const SearchRow> rows_;
-  Field* fields_;
-  std::uint32_t* counters_;
+  FieldPair* pairs_;
+  Tallies& tallies_;
   const std::stop_token& stop_;
   std::array<std::size_t, kMaxSize + 1> sizes_{};  // of the queues, by rows left
-  std::uint64_t leaves_ = 0;
+  std::uint64_t tallied_ = 0;
 };
 
 }  // namespace
 
-std::uint64_t search_kernel(std::span<const SearchRow> rows, std::span<const Root> roots, Half told,
+std::uint64_t search_kernel(std::span<const SearchRow> rows, std::span<const Root> roots,
                             SearchScratch& scratch, const std::stop_token& stop) {
-  return Search(rows, told, scratch, stop).run(roots);
+  return Search(rows, scratch, stop).run(roots);
 }
 
 }  // namespace nqueens::split::HWY_NAMESPACE
@@ -218,37 +234,64 @@ HWY_EXPORT(search_kernel);
 
 namespace {
 
-// Each search ends by draining its queues, so short lines go together, as many as have this many
-// counters. Those stay in the first cache level.
-constexpr std::size_t kBatchCounters = 1 << 13;
-
-// Places a queen in each of `rows`, in that order, below each of at most Field::kBatch roots. Only
-// the odd columns in `told` go into a counter's number. Returns a bound on the leaves.
-std::uint64_t search(const support::Isa& isa, std::span<const SearchRow> rows,
-                     std::span<const Root> roots, Half told, SearchScratch& scratch,
-                     const std::stop_token& stop) {
-  assert(roots.size() <= Field::kBatch);
-  poll(stop);
-  if (!rows.empty() && !roots.empty())
-    return SUPPORT_DISPATCH(isa, search_kernel)(rows, roots, told, scratch, stop);
-  for (const Root root : roots) ++scratch.counters[root.first_counter];
-  return roots.size();
-}
-
-// What is left to search once an inner row has its queen on this column.
-std::vector<SearchRow> with_queen(std::span<const SearchRow> rows, const SearchRow& taken,
-                                  int column) {
-  std::vector<SearchRow> others;
-  for (SearchRow other : rows) {
-    if (other.row == taken.row) continue;
-    const auto [up, down] = other.reach_of(taken);
-    other.squares &= ~(bit(column + up) | bit(column) >> down | other.parity * bit(column));
-    others.push_back(other);
-  }
-  return others;
+// The search in which this inner row takes that column. It goes first, unless no other can be last.
+std::vector<SearchRow> with_queen(std::span<const SearchRow> rows, std::size_t row, int column) {
+  std::vector<SearchRow> order(rows.begin(), rows.end());
+  order[row].squares &= bit(column);
+  if (std::ranges::count(rows, 1, &SearchRow::parity) > 1)
+    std::rotate(order.begin(), order.begin() + row, order.begin() + row + 1);
+  return order;
 }
 
 }  // namespace
+
+std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns) {
+  // Each search ends by draining its queues, so short lines go together.
+  constexpr std::size_t kBatchBytes = 1 << 16;
+  width_ = std::max(width, 1);
+  const std::size_t batch =
+      std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, FieldPair::kPass);
+  std::fill_n(make_room(bytes_, batch * line_bytes()), batch * line_bytes(), 0);
+  lines_ = 0;
+  cells_per_line_ = odd_columns.size();
+
+  terms_.clear();
+  for (const Half set : odd_columns)
+    // With no inner row the last queen is an outer one, and each of her columns counts.
+    for (std::uint64_t lasts = set != 0 ? set : first_bits(kBytes); lasts;) {
+      const int last = pop_lowest(lasts);
+      const std::uint64_t free = ~(set & ~bit(last)) & first_bits(width_);
+      terms_.push_back(free / 2 * kBytes + last);
+    }
+  return batch;
+}
+
+std::uint32_t Tallies::add_line() {
+  cells_.resize(lines_ * cells_per_line_);
+  cells_.resize(cells_.size() + cells_per_line_);
+  return lines_++ << width_ | first_bits(width_);
+}
+
+void Tallies::flush() {
+  const std::size_t terms = terms_.size() / std::max<std::size_t>(cells_per_line_, 1);
+  for (std::size_t line = 0; line < lines_; ++line) {
+    std::uint8_t* const bytes = &bytes_[line * line_bytes()];
+    const std::uint32_t* term = terms_.data();
+    for (std::uint32_t& cell : std::span(cells_).subspan(line * cells_per_line_, cells_per_line_)) {
+      std::uint32_t sum = 0;
+#pragma GCC unroll 8
+      for (const std::uint32_t* end = term + terms; term != end; ++term) sum += bytes[*term];
+      cell += sum;
+    }
+    std::fill_n(bytes, line_bytes(), 0);
+  }
+}
+
+std::span<const std::uint32_t> Tallies::take_cells() {
+  flush();
+  lines_ = 0;
+  return cells_;
+}
 
 std::vector<SearchRow> search_order(const Board& board, bool black, std::uint64_t rows) {
   std::vector<SearchRow> order;
@@ -272,33 +315,33 @@ void swap_neighbours(std::vector<SearchRow>& rows) {
 
 void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratch& scratch,
                 const std::stop_token& stop) {
-  // The sets of a line have one size, so all but their last column tell them apart.
-  const int last_column = std::max(how.width - 1, 0);
-  const auto told = static_cast<Half>(first_bits(last_column));
-  const std::size_t batch =
-      std::clamp<std::size_t>(kBatchCounters >> last_column, 1, Field::kBatch);
-
+  if (how.rows.empty()) {
+    for (const Line& line : lines) std::fill_n(line.first_cell, how.odd_columns.size(), 1);
+    return;
+  }
+  const auto search = [&](std::span<const SearchRow> rows, std::span<const Root> roots) {
+    return roots.empty() ? 0 : SUPPORT_DISPATCH(how.isa, search_kernel)(rows, roots, scratch, stop);
+  };
+  const std::size_t cells = how.odd_columns.size();
+  const std::size_t batch = scratch.tallies.prepare(how.width, how.odd_columns);
   for (std::size_t first = 0; first < lines.size(); first += batch) {
     const std::span some = lines.subspan(first, std::min(batch, lines.size() - first));
     std::array<std::vector<Root>, 2> roots;  // by needs_last_column
-    for (std::size_t i = 0; i < some.size(); ++i)
-      roots[some[i].needs_last_column].push_back(
-          {some[i].even_columns, static_cast<std::uint16_t>(i << last_column)});
-    std::fill_n(scratch.counters.begin(), some.size() << last_column, 0);
+    for (const Line& line : some)
+      roots[line.needs_last_column].push_back({line.even_columns, scratch.tallies.add_line()});
 
-    std::uint64_t leaves = search(how.isa, how.rows, roots[false], told, scratch, stop);
-    for (const SearchRow& row : how.rows)
-      if (row.parity == 1 && (row.squares & bit(last_column)) && !roots[true].empty())
-        leaves += search(how.isa, with_queen(how.rows, row, last_column), roots[true], told,
-                         scratch, stop);
-    if (leaves > UINT32_MAX)
+    // A node adds at most 1 to a cell.
+    std::uint64_t tallied = search(how.rows, roots[false]);
+    for (std::size_t row = 0; row < how.rows.size() && !roots[true].empty(); ++row)
+      if (how.rows[row].parity == 1)
+        tallied += search(with_queen(how.rows, row, how.width - 1), roots[true]);
+    if (tallied > UINT32_MAX)
       throw std::overflow_error("a line of the split solver has too many placements to count");
 
-    for (std::size_t cell = 0; cell < how.odd_columns.size(); ++cell) {
-      const std::uint32_t* counter = &scratch.counters[how.odd_columns[cell] & told];
+    const std::span counts = scratch.tallies.take_cells();
+    for (std::size_t cell = 0; cell < cells; ++cell)
       for (std::size_t i = 0; i < some.size(); ++i)
-        some[i].first_cell[cell * how.cell_stride] = counter[i << last_column];
-    }
+        some[i].first_cell[cell * how.cell_stride] = counts[i * cells + cell];
   }
 }
 

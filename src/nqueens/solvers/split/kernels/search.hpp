@@ -1,7 +1,7 @@
 // The search: backtracking over the rows of one colour, a vector of nodes at a time.
 //
 // The outer queens stand on even columns, and a root says on which. The inner ones may take any odd
-// columns, and each leaf adds 1 to the counter of those that they took.
+// columns, and each leaf adds 1 to the cell of those that they took.
 #pragma once
 
 #include <array>
@@ -33,28 +33,52 @@ struct SearchRow {
 
 struct Root {
   Half even_columns;
-  std::uint16_t first_counter;  // a leaf adds its odd columns to this
+  std::uint32_t first_field;  // from Tallies::add_line()
 };
 
-// 16 bits of the nodes of one depth: the free squares of one row, or the counter so far.
-struct alignas(64) Field {
-  static constexpr int kMostLanes = 32;
-  static constexpr int kHands = 2;  // each step waits for the last of its hand, so they take turns
-  static constexpr std::size_t kBatch = 1024;  // a queue is worked off once it is this long
+// Two fields of each node of one depth. It is one page, since a store across two is very slow.
+struct alignas(4096) FieldPair {
+  static constexpr std::size_t kMostLanes = 16;
+  static constexpr std::size_t kPass = 480;  // a queue gets a pass once it has so many nodes
 
-  using Vector = std::array<std::uint16_t, kMostLanes>;
-
-  std::array<std::uint16_t, kBatch + 2 * kHands * kMostLanes> queue;
-  std::array<Vector, kHands> hands;  // the nodes that are being worked on
-  Vector up, down;                   // multipliers that shift a queen onto this row
+  std::array<std::uint32_t, 2 * (kPass + kMostLanes)> queue;
+  std::array<std::uint32_t, kMostLanes> up, down;  // multipliers that shift a queen onto its rows
 };
 
-// Roots and their leaves must stay below this counter.
-constexpr std::size_t kCounters = 1 << 15;
+// The leaves of some lines. A tally has a byte for each column that the last queen may take, and
+// there is one for each set of odd columns that the others leave free. Those sets have one size, so
+// all but their first column tell them apart.
+class Tallies {
+ public:
+  static constexpr std::size_t kBytes = 16;
+
+  // Returns how many lines it takes at a time.
+  std::size_t prepare(int width, std::span<const Half> odd_columns);
+
+  // Returns the first field of a root: all odd columns, and the number of its line above them.
+  std::uint32_t add_line();
+
+  std::uint8_t* bytes() { return bytes_.data(); }
+
+  // Moves all from the bytes to the cells, before a byte can overflow.
+  void flush();
+
+  // Of each line since the last call, one after another. They last until the next add_line().
+  std::span<const std::uint32_t> take_cells();
+
+ private:
+  std::size_t line_bytes() const { return kBytes / 2 << width_; }
+
+  int width_ = 0;
+  std::size_t lines_ = 0, cells_per_line_ = 0;
+  Buffer<std::uint8_t> bytes_;
+  std::vector<std::uint32_t> terms_;  // the bytes that add up to each cell
+  std::vector<std::uint32_t> cells_;
+};
 
 struct SearchScratch {
-  std::vector<Field> fields;
-  std::vector<std::uint32_t> counters = std::vector<std::uint32_t>(kCounters + 1);
+  std::vector<FieldPair> pairs;
+  Tallies tallies;
 };
 
 // The rows of a colour in the order of the search: the outer ones, and then the inner ones. Central
