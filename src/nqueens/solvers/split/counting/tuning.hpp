@@ -31,7 +31,7 @@ struct Tuning {
 
   // To halve a line, a search places its outer queens once for each inner row. That pays from this
   // fan-out on.
-  double halve_from = 100;
+  double halve_from = 60;
 
   // The legs of a unit that is expected to take longer are tasks, which idle threads may take over.
   double task_seconds = 0.005;
