@@ -201,12 +201,14 @@ HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
     simd::ByteCounter counters[kVectorsPerPlane];
     const std::uint32_t* code = stretch.codes;
     const std::uint32_t* const last = code + stretch.length;
-    do {
+    const auto visit = [&]() HWY_ATTR {
       for (int v = 0; v < kVectorsPerPlane; ++v)
         counters[v].add(view.matches(code[0], v), view.matches(code[1], v),
                         view.matches(code[2], v), view.matches(code[3], v));
       code += kVisitsAtOnce;
-    } while (code != last);
+    };
+    visit();  // apart from the loop, so that the compiler knows the counters to be 0
+    while (code != last) visit();
     Plane sums;
     for (int v = 0; v < kVectorsPerPlane; ++v) {
       const Words total = counters[v].total();

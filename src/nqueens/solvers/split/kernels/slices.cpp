@@ -25,7 +25,7 @@ namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
 // The join filters the whole stream for each bundle, which pays only over several blocks.
-constexpr std::size_t kLeastBundle = 1400;  // placements
+constexpr std::size_t kLeastBundle = 1000;  // placements
 
 // One more shared diagonal is worth a lane that is only this full.
 constexpr int kLeastLane = 6;
