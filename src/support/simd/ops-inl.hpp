@@ -23,6 +23,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // The scalar target has one lane, and lacks many operations. A branch that it discards must call
 // those without `hn::`, from a template.
 constexpr bool kIsScalar = HWY_TARGET == HWY_SCALAR;
+constexpr bool kHasBytePopcount = HWY_TARGET == HWY_AVX3_DL || (HWY_ARCH_ARM && !kIsScalar);
 constexpr bool kHasShortPopcount = HWY_TARGET == HWY_AVX3_DL;
 constexpr bool kHasWideAes = HWY_TARGET == HWY_AVX3_DL;  // on more than one block at a time
 
@@ -208,8 +209,15 @@ HWY_INLINE Words add_bytes_saturating(Words a, Words b) {
 #endif
 }
 
-// Counts the set bits of many vectors by byte, up to 255. Where no instruction counts them,
-// carry-save adders first sum the vectors bit by bit, so that only one in four is counted.
+// A carry-save adder: adds two bits to a digit in each place, and returns the carries.
+HWY_INLINE Words carry(Words& digit, Words a, Words b) {
+  const Words odd = hn::Xor(a, b), carried = hn::Or(hn::And(a, b), hn::And(odd, digit));
+  digit = hn::Xor(digit, odd);
+  return carried;
+}
+
+// Counts the set bits of many vectors by byte, up to 255. Where no instruction counts them, they
+// are first summed place by place, so that only one vector in four is counted.
 class ByteCounter {
  public:
   HWY_INLINE ByteCounter() : ones_(hn::Zero(kWords)), twos_(ones_), counted_(ones_) {}
@@ -232,19 +240,39 @@ class ByteCounter {
     return sum;
   }
 
+  // If this is 0 the total is right: no byte has reached 128.
+  HWY_INLINE Words doubts() const { return hn::And(total(), hn::Set(kWords, 0x8080808080808080)); }
+
  private:
-  static constexpr bool kHasBytePopcount =
-      HWY_TARGET == HWY_AVX3_DL || (HWY_ARCH_ARM && !kIsScalar);
-
-  static HWY_INLINE Words carry(Words& digit, Words a, Words b) {
-    const Words odd = hn::Xor(a, b), carried = hn::Or(hn::And(a, b), hn::And(odd, digit));
-    digit = hn::Xor(digit, odd);
-    return carried;
-  }
-
   HWY_INLINE void count(Words more) { counted_ = add_bytes_saturating(counted_, more); }
 
   Words ones_, twos_, counted_;
+};
+
+// The same with no count until the end, as long as no place is set in four of the vectors.
+class SparseByteCounter {
+ public:
+  HWY_INLINE SparseByteCounter() : ones_(hn::Zero(kWords)), twos_(ones_), summed_twos_(ones_) {}
+
+  HWY_INLINE void add(Words a, Words b, Words c, Words d) {
+    const Words first = carry(ones_, a, b), second = carry(ones_, c, d);
+    twos_ = hn::Or(twos_, hn::Or(first, second));
+    summed_twos_ = add_bytes_saturating(summed_twos_, add_bytes_saturating(first, second));
+  }
+
+  HWY_INLINE Words total() const {
+    const Words twos = count_by_byte(twos_);
+    return hn::Add(hn::Add(twos, twos), count_by_byte(ones_));
+  }
+
+  // Two carries from one place make their sum exceed their union, unless that is a full byte.
+  HWY_INLINE Words doubts() const {
+    const Words full = hn::And(count_by_byte(twos_), hn::Set(kWords, 0x0808080808080808));
+    return hn::Or(hn::Xor(twos_, summed_twos_), full);
+  }
+
+ private:
+  Words ones_, twos_, summed_twos_;
 };
 
 // Adds the product of each pair of lanes to one of the sums.

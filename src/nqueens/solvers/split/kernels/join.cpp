@@ -191,34 +191,51 @@ struct Stretch {
   std::uint32_t slot;
 };
 
-// Returns whether the sums are sure to be right, however long the stretches: all are under 128.
-template <int Groups>
-HWY_NOINLINE bool visit_block(const typename Visitor<Groups>::View view,
-                              std::span<const Stretch> stretches, const LaneCounts counts) {
+// Returns the doubts of the counters.
+template <class Counter, class View>
+HWY_INLINE Words count_matches(const View& view, const Stretch& stretch, Plane& sums) {
   static_assert(kVisitsAtOnce == 4);
-  Words seen = hn::Zero(kWords);
+  Counter counters[kVectorsPerPlane];
+  const auto visit = [&](const std::uint32_t* code) HWY_ATTR {
+    for (int v = 0; v < kVectorsPerPlane; ++v)
+      counters[v].add(view.matches(code[0], v), view.matches(code[1], v), view.matches(code[2], v),
+                      view.matches(code[3], v));
+  };
+  const std::uint32_t *code = stretch.codes, *const last = code + stretch.length;
+  visit(code);  // apart from the loop, where the compiler knows that the counters are 0
+  while ((code += kVisitsAtOnce) != last) visit(code);
+
+  Words doubts = hn::Zero(kWords);
+  for (int v = 0; v < kVectorsPerPlane; ++v) {
+    store(counters[v].total(), sums, v);
+    doubts = hn::Or(doubts, counters[v].doubts());
+  }
+  return doubts;
+}
+
+// Returns whether the sums are sure to be right, however long the stretches.
+template <class View>
+HWY_NOINLINE bool visit_block(const View view, std::span<const Stretch> stretches,
+                              const LaneCounts counts) {
+  const auto is_zero = [](Words words) HWY_ATTR {
+    return hn::AllTrue(kWords, hn::Eq(words, hn::Zero(kWords)));
+  };
+  // The sparse counter saves about a quarter of the time, so it goes on while it fails less often.
+  constexpr int kFailure = 4;
+  int credit = 2 * kFailure;
+  Words doubts = hn::Zero(kWords);
   for (const Stretch stretch : stretches) {
-    simd::ByteCounter counters[kVectorsPerPlane];
-    const std::uint32_t* code = stretch.codes;
-    const std::uint32_t* const last = code + stretch.length;
-    const auto visit = [&]() HWY_ATTR {
-      for (int v = 0; v < kVectorsPerPlane; ++v)
-        counters[v].add(view.matches(code[0], v), view.matches(code[1], v),
-                        view.matches(code[2], v), view.matches(code[3], v));
-      code += kVisitsAtOnce;
-    };
-    visit();  // apart from the loop, so that the compiler knows the counters to be 0
-    while (code != last) visit();
     Plane sums;
-    for (int v = 0; v < kVectorsPerPlane; ++v) {
-      const Words total = counters[v].total();
-      store(total, sums, v);
-      seen = hn::Or(seen, total);
+    if (!simd::kHasBytePopcount && credit > 0 &&
+        is_zero(count_matches<simd::SparseByteCounter>(view, stretch, sums))) {
+      ++credit;
+    } else {
+      credit -= kFailure;
+      doubts = hn::Or(doubts, count_matches<simd::ByteCounter>(view, stretch, sums));
     }
     counts.set(stretch.slot, sums);
   }
-  return hn::AllTrue(kWords,
-                     hn::Eq(hn::And(seen, hn::Set(kWords, 0x8080808080808080)), hn::Zero(kWords)));
+  return is_zero(doubts);
 }
 
 template <int Groups>
@@ -266,7 +283,7 @@ class Joiner {
   void visit(int block, int lanes) {
     poll(join_.stop);
     const auto view = visitor_.tabulate(slices_.blocks[block]);
-    if (visit_block<Groups>(view, stretches_, counts_)) return add_counts(block, lanes);
+    if (visit_block(view, stretches_, counts_)) return add_counts(block, lanes);
 
     // Matches are seldom so common. Then the stretches go in pieces that are too short to overflow.
     for (std::uint32_t done = 0; done < stream_.longest_list; done += kSafeVisits) {
@@ -275,7 +292,7 @@ class Joiner {
         if (length > done)
           pieces.push_back({codes + done, std::min(kSafeVisits, length - done), slot});
       counts_.clear();
-      visit_block<Groups>(view, pieces, counts_);
+      visit_block(view, pieces, counts_);
       add_counts(block, lanes);
     }
   }
