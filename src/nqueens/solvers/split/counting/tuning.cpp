@@ -9,7 +9,7 @@
 namespace nqueens::split {
 namespace {
 
-// Fitted to a Sapphire Rapids with AVX-512. AVX2 slows both kernels alike.
+// Only their ratios decide a choice, and those are nearly the same for AVX2 and AVX-512.
 constexpr double kNodeSeconds = 1.4e-9, kCellSeconds = 1e-9, kVisitSeconds = 3e-9;
 constexpr double kPlacementSeconds = 60e-9, kTileSeconds = 100e-6;
 constexpr double kSearchSeconds = 20e-6;  // to set one up, and to drain its queues
