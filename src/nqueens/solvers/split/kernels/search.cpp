@@ -243,6 +243,19 @@ std::vector<SearchRow> with_queen(std::span<const SearchRow> rows, std::size_t r
   return order;
 }
 
+// Adds so many bytes to each cell. Each usual number of them gets a loop of its own.
+template <std::size_t Terms = 9>
+void add_terms(const std::uint8_t* bytes, const std::uint32_t* term, std::size_t terms,
+               std::span<std::uint32_t> cells) {
+  if constexpr (Terms > 0)
+    if (terms != Terms) return add_terms<Terms - 1>(bytes, term, terms, cells);
+  for (std::uint32_t& cell : cells) {
+    std::uint32_t sum = 0;
+    for (std::size_t i = 0; i < (Terms > 0 ? Terms : terms); ++i) sum += bytes[*term++];
+    cell += sum;
+  }
+}
+
 }  // namespace
 
 std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns) {
@@ -276,13 +289,8 @@ void Tallies::flush() {
   const std::size_t terms = terms_.size() / std::max<std::size_t>(cells_per_line_, 1);
   for (std::size_t line = 0; line < lines_; ++line) {
     std::uint8_t* const bytes = &bytes_[line * line_bytes()];
-    const std::uint32_t* term = terms_.data();
-    for (std::uint32_t& cell : std::span(cells_).subspan(line * cells_per_line_, cells_per_line_)) {
-      std::uint32_t sum = 0;
-#pragma GCC unroll 8
-      for (const std::uint32_t* end = term + terms; term != end; ++term) sum += bytes[*term];
-      cell += sum;
-    }
+    add_terms(bytes, terms_.data(), terms,
+              std::span(cells_).subspan(line * cells_per_line_, cells_per_line_));
     std::fill_n(bytes, line_bytes(), 0);
   }
 }
