@@ -45,7 +45,7 @@ std::uint32_t matches(const Lists& a, int a_list, const Lists& b, int b_list, in
 
 class SplitKernels : public testing::TestWithParam<support::Isa> {
  protected:
-  Slices slices_of(Lists lists) const { return slice(GetParam(), lists, {}); }
+  Slices slices_of(Lists lists) const { return slice(GetParam(), lists, 1000, {}); }
 
   Join join(Alignment alignment) { return {GetParam(), alignment, scratch, stop}; }
 
@@ -133,7 +133,7 @@ TEST_P(SplitKernels, TheJoinAndItsSlicingNoticeAStop) {
       run_join(stream_of(0x293, {0, 35}), slices_of(family(0x4a9, {0, 20})), join({2, 1}), table),
       Stopped);
   Lists lists = family(0x293, {0, 35});
-  EXPECT_THROW(slice(GetParam(), lists, stop), Stopped);
+  EXPECT_THROW(slice(GetParam(), lists, 1000, stop), Stopped);
 }
 
 TEST_P(SplitKernels, ACellPastTheLimitIsAnError) {

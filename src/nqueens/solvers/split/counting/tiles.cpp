@@ -51,7 +51,7 @@ Tile Tiles::build(const TileName& name, const std::stop_token& stop) {
   if constexpr (kIsStream)
     return Stream(lists_, allowed);
   else
-    return slice(shared_.isa, lists_, stop);
+    return slice(shared_.isa, lists_, tuning.least_bundle, stop);
 }
 
 template <class Tile>

@@ -11,7 +11,7 @@ namespace {
 
 // Only their ratios decide a choice, and those are nearly the same for AVX2 and AVX-512.
 constexpr double kNodeSeconds = 1.4e-9, kCellSeconds = 1e-9, kVisitSeconds = 3e-9;
-constexpr double kPlacementSeconds = 60e-9, kTileSeconds = 100e-6;
+constexpr double kBundleSeconds = 60e-6, kTileSeconds = 100e-6;
 constexpr double kSearchSeconds = 20e-6;  // to set one up, and to drain its queues
 
 // The chance that no two of so many queens share a diagonal, if each pair does with this one.
@@ -88,9 +88,10 @@ double Prices::join(double even_lists, double odd_lists) const {
   return cell_ * (even_lists * odd_lists + 1);
 }
 
-double Prices::tiles(double even_lists, double odd_lists) const {
-  return 2 * kTileSeconds +
-         kPlacementSeconds * (even_lists * even_length_ + odd_lists * odd_length_);
+// Most of the time goes to choosing the bundles.
+double Prices::tiles(double even_lists, double odd_lists, std::size_t least_bundle) const {
+  const double placements = even_lists * even_length_ + odd_lists * odd_length_;
+  return 2 * kTileSeconds + kBundleSeconds * placements / static_cast<double>(least_bundle);
 }
 
 Budget::Budget(int n, Unit units, const Tuning& wanted, std::uint64_t limit, int threads)

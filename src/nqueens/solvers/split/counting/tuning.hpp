@@ -23,6 +23,10 @@ struct Tuning {
   // for every bundle, from a core's own cache.
   std::size_t sliced_placements = 2 << 20, stream_placements = 1 << 17;
 
+  // In placements. The join filters the whole stream for each bundle, which pays only over several
+  // blocks.
+  std::size_t least_bundle = 1000;
+
   Filling heavy = Filling::kCheapest, light = Filling::kCheapest;
 
   // A colour of this many queens folds its tables. With fewer, a cell is as quick to count as to
@@ -60,7 +64,7 @@ class Prices {
   double join(double even_lists, double odd_lists) const;
 
   // Of both families, if no other table shares them.
-  double tiles(double even_lists, double odd_lists) const;
+  double tiles(double even_lists, double odd_lists, std::size_t least_bundle) const;
 
  private:
   double line_, line_nodes_, fan_out_, cell_ = HUGE_VAL;

@@ -42,7 +42,8 @@ Layout::Layout(const BoardState& shared, int the_k, Half the_key)
     const double even = lists[0] * columns.joined_share(colour, 0);
     const double odd = lists[1] * columns.joined_share(colour, 1);
     const double sharers = tuning.takes_other_route ? kTablesPerLoneTile : kTablesPerTile;
-    const double tiles = prices.tiles(even, odd) / sharers, join = prices.join(even, odd) + tiles;
+    const double tiles = prices.tiles(even, odd, tuning.least_bundle) / sharers;
+    const double join = prices.join(even, odd) + tiles;
     const double search = prices.search(even);
     const Filling filling = colour == heavy ? tuning.heavy : tuning.light;
     is_searched[colour] = std::isinf(join) || filling == Filling::kSearch ||

@@ -50,7 +50,8 @@ struct Slices {
 };
 
 // Spoils the lists. Throws Stopped.
-Slices slice(const support::Isa& isa, Lists& lists, const std::stop_token& stop);
+Slices slice(const support::Isa& isa, Lists& lists, std::size_t least_bundle,
+             const std::stop_token& stop);
 
 // The rows of a stream are cut into groups of up to three: a visit costs a load for each.
 constexpr int kMaxGroups = 4;

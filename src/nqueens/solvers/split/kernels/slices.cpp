@@ -24,9 +24,6 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 namespace {
 
-// The join filters the whole stream for each bundle, which pays only over several blocks.
-constexpr std::size_t kLeastBundle = 1000;  // placements
-
 // One more shared diagonal is worth a lane that is only this full.
 constexpr int kLeastLane = 6;
 
@@ -42,7 +39,7 @@ HWY_INLINE Number in_lanes(Number count, Number all) {
 
 class Slicer {
  public:
-  explicit Slicer(Lists& lists) {
+  Slicer(Lists& lists, std::size_t least_bundle) : least_bundle_(least_bundle) {
     slices_.range = lists.range;
     slices_.longest_list = lists.longest;
     for (int list = lists.range.first; list < lists.range.last; ++list)
@@ -95,7 +92,7 @@ class Slicer {
       std::array<std::uint32_t, 64> scores = score();
       for (Diagonals each = chosen; each;) scores[slot_of(pop_lowest(each))] = 0;
       const auto best = std::ranges::max_element(scores);
-      if (*best * step < kLeastBundle) return chosen;
+      if (*best * step < least_bundle_) return chosen;
       const int diagonal = slot_of(static_cast<int>(best - scores.begin()));
       chosen |= bit(diagonal);
       narrow_sample(diagonal);
@@ -179,6 +176,7 @@ class Slicer {
     std::erase_if(left_, [](const Rest& rest) { return rest.size == 0; });
   }
 
+  std::size_t least_bundle_;
   std::vector<Rest> left_;
   Buffer<Diagonals> sample_;
   std::vector<Run> runs_;
@@ -188,7 +186,9 @@ class Slicer {
 
 }  // namespace
 
-Slices slice_kernel(Lists& lists, const std::stop_token& stop) { return Slicer(lists).slice(stop); }
+Slices slice_kernel(Lists& lists, std::size_t least_bundle, const std::stop_token& stop) {
+  return Slicer(lists, least_bundle).slice(stop);
+}
 
 }  // namespace nqueens::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -198,8 +198,9 @@ namespace nqueens::split {
 
 HWY_EXPORT(slice_kernel);
 
-Slices slice(const support::Isa& isa, Lists& lists, const std::stop_token& stop) {
-  return SUPPORT_DISPATCH(isa, slice_kernel)(lists, stop);
+Slices slice(const support::Isa& isa, Lists& lists, std::size_t least_bundle,
+             const std::stop_token& stop) {
+  return SUPPORT_DISPATCH(isa, slice_kernel)(lists, least_bundle, stop);
 }
 
 }  // namespace nqueens::split
