@@ -57,3 +57,12 @@ function(nqueens_library target)
   nqueens_publish(${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()
+
+# Of each inline function a program keeps the first copy that the linker meets. This puts those of
+# the LIBRARY that follows before the unoptimised ones of TARGET.
+function(nqueens_link_first target)
+  foreach(library IN LISTS ARGN)
+    target_link_options(${target} PRIVATE
+                        "LINKER:--whole-archive,$<TARGET_FILE:${library}>,--no-whole-archive")
+  endforeach()
+endfunction()

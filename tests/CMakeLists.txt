@@ -1,15 +1,14 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} inarow/* nqueens/*)
 add_executable(all_tests)
-foreach(folder api harness support ${areas})
-  nqueens_sources(all_tests ${folder})
-endforeach()
 if(NQUEENS_BUILD_C)
-  nqueens_sources(all_tests c)
+  set(of_c c)
   target_link_libraries(all_tests PRIVATE nqueens::c)
 endif()
+nqueens_sources(all_tests nqueens/ledger nqueens/run nqueens/operations nqueens/formats
+                nqueens/solutions nqueens/split nqueens/vector)
+nqueens_sources(all_tests support harness api ${of_c} inarow/library inarow/program fuzz)
 target_precompile_headers(all_tests PRIVATE <filesystem> <random> <thread> <fmt/format.h>
                           <gmock/gmock.h> <nlohmann/json.hpp>)
 target_include_directories(all_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -19,6 +18,7 @@ target_compile_definitions(all_tests PRIVATE PROGRAM_FOLDER="${CMAKE_RUNTIME_OUT
 target_compile_options(all_tests PRIVATE -O0)
 target_link_libraries(all_tests PRIVATE nqueens_app inarow nlohmann_json::nlohmann_json
                       GTest::gmock GTest::gtest_main)
+nqueens_link_first(all_tests nqueens inarow nqueens_support)
 add_dependencies(all_tests nqueens_program inarow_program)
 gtest_discover_tests(all_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
@@ -29,8 +29,10 @@ target_link_libraries(proofs PRIVATE nqueens nqueens_support GTest::gtest_main)
 gtest_discover_tests(proofs DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 add_subdirectory(faults)
-add_subdirectory(fuzz)
 add_subdirectory(gpu)
+if(NQUEENS_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 if(NQUEENS_BUILD_PYTHON)
   add_test(NAME Python.Pytest COMMAND ${Python_EXECUTABLE} -B -m pytest -q

@@ -1,20 +1,11 @@
-# Without libFuzzer each target is a test: it runs its seeds, among which are all past finds.
-add_library(fuzz_main OBJECT main.cpp)
-nqueens_sources(fuzz_main)
-target_include_directories(fuzz_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-if(NQUEENS_FUZZ)
-  target_compile_definitions(fuzz_main PRIVATE NQUEENS_FUZZ)
-  target_link_options(fuzz_main INTERFACE -fsanitize=fuzzer)
-endif()
-
+# A program of libFuzzer for each folder of seeds.
 file(GLOB folders CONFIGURE_DEPENDS seeds/*)
 foreach(folder IN LISTS folders)
   cmake_path(GET folder FILENAME name)
   add_executable(${name}_fuzz ${name}_fuzz.cpp)
   nqueens_sources(${name}_fuzz)
-  target_compile_options(${name}_fuzz PRIVATE -O1)
-  target_link_libraries(${name}_fuzz PRIVATE fuzz_main nqueens_app inarow nlohmann_json::nlohmann_json)
-  if(NOT NQUEENS_FUZZ)
-    add_test(NAME FuzzSeeds.${name} COMMAND ${name}_fuzz ${folder})
-  endif()
+  target_include_directories(${name}_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_fuzz PRIVATE NQUEENS_FUZZ)
+  target_link_libraries(${name}_fuzz PRIVATE nqueens_app inarow nlohmann_json::nlohmann_json
+                        -fsanitize=fuzzer)
 endforeach()

@@ -9,6 +9,9 @@
 #include "nqueens/run/share.hpp"
 #include "support/text.hpp"
 
+namespace arguments_fuzz {
+namespace {
+
 void fuzz(const std::string& input) {
   using namespace nqueens;
 
@@ -39,3 +42,8 @@ void fuzz(const std::string& input) {
     require(name_of(*policy).size() == input.size());
   if (const auto cell = inarow::parse_cell(input)) require(std::min(cell->row, cell->column) >= 0);
 }
+
+FUZZ_TARGET(arguments)
+
+}  // namespace
+}  // namespace arguments_fuzz

@@ -5,6 +5,7 @@
 
 #include "fuzz/target.hpp"
 
+namespace board_file_fuzz {
 namespace {
 
 std::optional<nqueens::Board> read_board(const std::string& text) {
@@ -15,8 +16,11 @@ std::optional<nqueens::Board> read_board(const std::string& text) {
   return puzzle->board();  // what the reader accepts must make one
 }
 
-}  // namespace
-
 void fuzz(const std::string& input) {
   require(read_board(input) == read_board(as_saved_on_windows(input)));
 }
+
+FUZZ_TARGET(board_file)
+
+}  // namespace
+}  // namespace board_file_fuzz

@@ -7,6 +7,7 @@
 #include "inarow/records/judge.hpp"
 #include "inarow/records/record.hpp"
 
+namespace inarow_record_fuzz {
 namespace {
 
 using namespace inarow;
@@ -54,8 +55,11 @@ std::optional<std::string> rewrite(const std::string& text) {
   return lines;
 }
 
-}  // namespace
-
 void fuzz(const std::string& input) {
   require(rewrite(input) == rewrite(as_saved_on_windows(input)));
 }
+
+FUZZ_TARGET(inarow_record)
+
+}  // namespace
+}  // namespace inarow_record_fuzz

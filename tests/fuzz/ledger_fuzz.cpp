@@ -8,6 +8,7 @@
 #include "nqueens/operations/status.hpp"
 #include "support/text.hpp"
 
+namespace ledger_fuzz {
 namespace {
 
 using namespace nqueens;
@@ -35,8 +36,6 @@ std::optional<Count> read_sum(const std::string& text) {
   });
 }
 
-}  // namespace
-
 void fuzz(const std::string& input) {
   require(read_sum(input) == read_sum(as_saved_on_windows(input)));
   read_sum(first_line() + '\n' + Checksums().sign(input));
@@ -55,3 +54,8 @@ void fuzz(const std::string& input) {
     return true;
   });
 }
+
+FUZZ_TARGET(ledger)
+
+}  // namespace
+}  // namespace ledger_fuzz

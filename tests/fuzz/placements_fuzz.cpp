@@ -6,6 +6,7 @@
 
 #include "fuzz/target.hpp"
 
+namespace placements_fuzz {
 namespace {
 
 auto inspect(const std::string& text) {
@@ -22,8 +23,11 @@ auto inspect(const std::string& text) {
   });
 }
 
-}  // namespace
-
 void fuzz(const std::string& input) {
   require(inspect(input) == inspect(as_saved_on_windows(input)));
 }
+
+FUZZ_TARGET(placements)
+
+}  // namespace
+}  // namespace placements_fuzz

@@ -5,6 +5,7 @@
 #include "nqueens/core/board.hpp"
 #include "nqueens/solvers/split/split.hpp"
 
+namespace solvers_fuzz {
 namespace {
 
 using namespace nqueens;
@@ -57,8 +58,6 @@ void check_plan(const Plan& plan, const support::Isa& isa, Count expected) {
   require(total == expected);
 }
 
-}  // namespace
-
 void fuzz(const std::string& input) {
   const Board board = board_from(input);
   const Count expected = *count(board, {.solver = "reference", .threads = 1}).count;
@@ -74,3 +73,8 @@ void fuzz(const std::string& input) {
     }
   }
 }
+
+FUZZ_TARGET(solvers)
+
+}  // namespace
+}  // namespace solvers_fuzz

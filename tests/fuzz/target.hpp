@@ -1,4 +1,4 @@
-// What the fuzz targets share. Each defines fuzz(), which main.cpp calls.
+// What the fuzz targets share. Each defines fuzz(), and then names itself by FUZZ_TARGET.
 #pragma once
 
 #include <cstdio>
@@ -9,7 +9,33 @@
 #include <string>
 #include <string_view>
 
-void fuzz(const std::string& input);
+#ifdef NQUEENS_FUZZ
+
+#define FUZZ_TARGET(name)                                                              \
+  extern "C" int LLVMFuzzerTestOneInput(const unsigned char* data, std::size_t size) { \
+    fuzz(std::string(data, data + size));                                              \
+    return 0;                                                                          \
+  }
+
+#else
+
+#include <gtest/gtest.h>
+
+#include "harness/process.hpp"
+
+// Without libFuzzer a target is a test: it runs its seeds, among which are all past finds.
+#define FUZZ_TARGET(name) \
+  TEST(FuzzSeeds, name) { run_seeds(harness::fixture("fuzz/seeds/" #name), fuzz); }
+
+inline void run_seeds(const std::string& folder, void (*fuzz)(const std::string&)) {
+  ASSERT_FALSE(std::filesystem::is_empty(folder));
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    std::fprintf(stderr, "%s\n", file.path().c_str());  // a find ends the program
+    fuzz(harness::read_file(file.path()));
+  }
+}
+
+#endif
 
 inline void require(bool holds, std::source_location where = std::source_location::current()) {
   if (holds) return;

@@ -14,7 +14,7 @@
 namespace nqueens {
 namespace {
 
-Board random_board(int size, int blocked, std::mt19937& random) {
+Board with_random_blocks(int size, int blocked, std::mt19937& random) {
   Board board(size);
   for (int i = 0; i < blocked; ++i) {
     const int row = static_cast<int>(random() % size);
@@ -37,7 +37,7 @@ TEST(Bitmask, AgreesWithTheReferenceUnderConstraints) {
   std::mt19937 random(1);
   for (int round = 0; round < 60; ++round) {
     const int size = 1 + round % 12;
-    const Board board = random_board(size, size * size / 3, random);
+    const Board board = with_random_blocks(size, size * size / 3, random);
     EXPECT_EQ(count(board, {.solver = "bitmask"}).count, count_reference(board, {}, {})) << round;
   }
 }
@@ -171,7 +171,7 @@ TEST(Verdict, BoundsEveryBoard) {
   EXPECT_EQ(most_solutions(Board(64).block(0, 0)), ~Count{0});
   std::mt19937 random(2);
   for (int size = 1; size <= 40; ++size) {
-    const Board board = random_board(size % 9 + 1, size, random);
+    const Board board = with_random_blocks(size % 9 + 1, size, random);
     EXPECT_LE(count_reference(board, {}, {}), most_solutions(board));
   }
 }

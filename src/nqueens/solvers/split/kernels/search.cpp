@@ -14,6 +14,7 @@
 #include "nqueens/solvers/split/kernels/search.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -258,13 +259,13 @@ void add_terms(const std::uint8_t* bytes, const std::uint32_t* term, std::size_t
 
 }  // namespace
 
-std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns) {
+std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::size_t lines) {
   // Each search ends by draining its queues, so short lines go together.
   constexpr std::size_t kBatchBytes = 1 << 16;
   width_ = std::max(width, 1);
   const std::size_t batch =
-      std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, FieldPair::kPass);
-  std::fill_n(make_room(bytes_, batch * line_bytes()), batch * line_bytes(), 0);
+      std::min(lines, std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, FieldPair::kPass));
+  std::memset(make_room(bytes_, batch * line_bytes()), 0, batch * line_bytes());
   lines_ = 0;
   cells_per_line_ = odd_columns.size();
 
@@ -280,7 +281,7 @@ std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns) {
 }
 
 std::uint32_t Tallies::add_line() {
-  cells_.resize(lines_ * cells_per_line_);
+  if (lines_ == 0) cells_.clear();
   cells_.resize(cells_.size() + cells_per_line_);
   return lines_++ << width_ | first_bits(width_);
 }
@@ -291,7 +292,7 @@ void Tallies::flush() {
     std::uint8_t* const bytes = &bytes_[line * line_bytes()];
     add_terms(bytes, terms_.data(), terms,
               std::span(cells_).subspan(line * cells_per_line_, cells_per_line_));
-    std::fill_n(bytes, line_bytes(), 0);
+    std::memset(bytes, 0, line_bytes());
   }
 }
 
@@ -323,7 +324,7 @@ void swap_neighbours(std::vector<SearchRow>& rows) {
 
 void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratch& scratch,
                 const std::stop_token& stop) {
-  if (how.rows.empty()) {
+  if (how.rows.empty() || lines.empty()) {
     for (const Line& line : lines) std::fill_n(line.first_cell, how.odd_columns.size(), 1);
     return;
   }
@@ -331,7 +332,7 @@ void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratc
     return roots.empty() ? 0 : SUPPORT_DISPATCH(how.isa, search_kernel)(rows, roots, scratch, stop);
   };
   const std::size_t cells = how.odd_columns.size();
-  const std::size_t batch = scratch.tallies.prepare(how.width, how.odd_columns);
+  const std::size_t batch = scratch.tallies.prepare(how.width, how.odd_columns, lines.size());
   for (std::size_t first = 0; first < lines.size(); first += batch) {
     const std::span some = lines.subspan(first, std::min(batch, lines.size() - first));
     std::array<std::vector<Root>, 2> roots;  // by needs_last_column

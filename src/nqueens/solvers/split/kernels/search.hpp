@@ -52,8 +52,8 @@ class Tallies {
  public:
   static constexpr std::size_t kBytes = 16;
 
-  // Returns how many lines it takes at a time.
-  std::size_t prepare(int width, std::span<const Half> odd_columns);
+  // Returns how many of the lines it takes at a time.
+  std::size_t prepare(int width, std::span<const Half> odd_columns, std::size_t lines);
 
   // Returns the first field of a root: all odd columns, and the number of its line above them.
   std::uint32_t add_line();
