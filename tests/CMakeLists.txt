@@ -1,6 +1,21 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+# Gives each test of TARGET a process. Under a sanitizer that takes longer to start than most tests
+# do to run, so NQUEENS_TEST_IN_SHARDS deals them to just so many.
+function(nqueens_add_tests target shards)
+  if(NOT NQUEENS_TEST_IN_SHARDS)
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    return()
+  endif()
+  math(EXPR last "${shards} - 1")
+  foreach(shard RANGE ${last})
+    add_test(NAME ${target}.${shard} COMMAND ${target})
+    set_tests_properties(${target}.${shard} PROPERTIES ENVIRONMENT
+                         "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${shard}")
+  endforeach()
+endfunction()
+
 add_executable(all_tests)
 if(NQUEENS_BUILD_C)
   set(of_c c)
@@ -20,13 +35,13 @@ target_link_libraries(all_tests PRIVATE nqueens_app inarow nlohmann_json::nlohma
                       GTest::gmock GTest::gtest_main)
 nqueens_link_first(all_tests nqueens inarow nqueens_support)
 add_dependencies(all_tests nqueens_program inarow_program)
-gtest_discover_tests(all_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+nqueens_add_tests(all_tests 16)
 
 # These go through hundreds of millions of cases, so they keep the optimiser.
 add_executable(proofs)
 nqueens_sources(proofs proofs)
 target_link_libraries(proofs PRIVATE nqueens nqueens_support GTest::gtest_main)
-gtest_discover_tests(proofs DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+nqueens_add_tests(proofs 1)
 
 add_subdirectory(faults)
 add_subdirectory(gpu)

@@ -6,8 +6,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(nqueens_python NB_SUPPRESS_WARNINGS module.cpp queens.cpp games.cpp)
-nqueens_sources(nqueens_python)
+nanobind_add_module(nqueens_python NB_SUPPRESS_WARNINGS)
+nqueens_sources(nqueens_python .)
 target_link_libraries(nqueens_python PRIVATE nqueens inarow nqueens_support)
 target_link_options(nqueens_python PRIVATE LINKER:--exclude-libs,ALL)
 

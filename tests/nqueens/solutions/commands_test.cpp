@@ -132,19 +132,20 @@ TEST(CountParts, ArePrinted) {
   expect_output("nqueens count 4..6 --unique", "4\t1\n5\t2\n6\t1\n");
   expect_output("nqueens count 4 --by-column", "0\t0\n1\t1\n2\t1\n3\t0\n");
   expect_output("nqueens count 4 --profile", "0\t1\n1\t4\n2\t6\n3\t4\n4\t2\n");
-  const std::string json = run("nqueens count 4 --unique --by-column --profile --json").out;
+  const std::string printed = run("nqueens count 4 --unique --by-column --profile --json").out;
   for (const char* part :
        {R"("count":"2")", R"("unique":"1","half_turn":"2","quarter_turn":"2")",
         R"("by_column":["0","1","1","0"])", R"("profile":["1","4","6","4","2"])"})
-    EXPECT_THAT(json, HasSubstr(part));
+    EXPECT_THAT(printed, HasSubstr(part));
 }
 
 TEST(CountParts, AreWithheldIfUnfinished) {
   for (const std::string flag : {"--unique", "--by-column", "--profile"}) {
     expect_output("nqueens count 23 --time-limit 0.1 " + flag, "", 3);
-    const std::string json = run("nqueens count 23 --time-limit 0.1 --json " + flag).out;
-    EXPECT_THAT(json, HasSubstr(R"("complete":false)"));
-    EXPECT_THAT(json, testing::Not(testing::ContainsRegex("\"count\"|unique|by_column|profile")));
+    const std::string printed = run("nqueens count 23 --time-limit 0.1 --json " + flag).out;
+    EXPECT_THAT(printed, HasSubstr(R"("complete":false)"));
+    EXPECT_THAT(printed,
+                testing::Not(testing::ContainsRegex("\"count\"|unique|by_column|profile")));
   }
 }
 
