@@ -37,18 +37,20 @@ void time_filling(benchmark::State& state, const Case& wanted) {
 
   shared.tuning.heavy = shared.tuning.light = wanted.filling;
   const Layout layout(shared, walk.k, walk.key);
-  const std::vector<Step> steps = steps_of(walk, wanted.n, shared.symmetry, layout.heavy);
+  const std::vector<Step> steps = layout.steps(shared, walk);
   const Area area = layout.stripe(layout.stripes / 2);
   const std::stop_token never;
   const Stripe stripe(shared, layout, area, never);
   Workspace workspace(shared);
+  const Step& step = steps[steps.size() / 2];
   const auto fill = [&] {
-    workspace.contents = {};
-    stripe.fill(wanted.colour, steps[steps.size() / 2][wanted.colour], workspace);
+    workspace.forget_tables();
+    stripe.fill(wanted.colour, step, workspace);
   };
   if (!searches) fill();
   for ([[maybe_unused]] auto turn : state) fill();
-  state.SetItemsProcessed(state.iterations() * area[0].size() * area[1].size());
+  const int tables = step.siblings[wanted.colour] ? 2 : 1;
+  state.SetItemsProcessed(state.iterations() * tables * area[0].size() * area[1].size());
   state.counters["model"] =
       1.0 * layout.lists[0] * layout.lists[1] /
       (layout.table_seconds[wanted.colour] - layout.tile_seconds[wanted.colour]);

@@ -26,7 +26,8 @@ void faulty_fill_lines(const LineSearch& how, std::span<const Line> lines, Searc
   for (const Line& line : lines)
     if (planted == Fault::kNineQueens && std::popcount(line.even_columns) == 9)
       for (std::size_t cell = 0; cell < how.odd_columns.size(); ++cell)
-        line.first_cell[cell * how.cell_stride] *= 2;
+        for (std::size_t table = 0; table < how.tables; ++table)
+          line.first_cells[table][cell * how.cell_stride] *= 2;
 }
 
 // Columns whose key equals that of the rows weigh 2, and not 1.

@@ -121,6 +121,12 @@ HWY_INLINE HalfWords without(HalfWords lanes, HalfWords a, HalfWords b) {
 #endif
 }
 
+template <class Tag>
+HWY_INLINE bool exceeds(Tag tag, hn::Vec<Tag> bytes, std::uint8_t limit) {
+  const auto limits = hn::Set(tag, limit);
+  return !hn::AllTrue(tag, hn::Eq(hn::Max(bytes, limits), limits));
+}
+
 // Adds to rows of 16 counters, which are bytes. An order is 32 bits: the low half is twice the
 // number of a row, and the high half has a bit for each counter that gains 1.
 class RowCounter {
@@ -155,10 +161,7 @@ class RowCounter {
   }
 
   // Whether it has met a counter that is now above this.
-  HWY_INLINE bool has_passed(std::uint8_t limit) const {
-    const Row limits = hn::Set(RowTag(), limit);
-    return !hn::AllTrue(RowTag(), hn::Eq(hn::Max(most_, limits), limits));
-  }
+  HWY_INLINE bool has_passed(std::uint8_t limit) const { return exceeds(RowTag(), most_, limit); }
 
  private:
   HWY_INLINE std::uint8_t* row_of(std::uint32_t order) const {
@@ -182,6 +185,43 @@ class RowCounter {
 
   std::uint8_t* rows_;
   Row most_;
+};
+
+// The same for rows of 32 counters, with a bit of `gains` for each.
+class WideRowCounter {
+  using Bytes = hn::CappedTag<std::uint8_t, 32>;
+
+ public:
+  HWY_INLINE explicit WideRowCounter(std::uint8_t* rows) : rows_(rows), most_(hn::Zero(Bytes())) {}
+
+  HWY_INLINE void add(std::uint16_t twice_the_row, std::uint32_t gains) {
+    std::uint8_t* const row = rows_ + std::size_t{16} * twice_the_row;
+#if HWY_TARGET == HWY_SCALAR
+    for (; gains != 0; gains &= gains - 1)
+      most_.raw = std::max(most_.raw, ++row[std::countr_zero(gains)]);
+#else
+    alignas(32) static constexpr std::array<std::uint64_t, 4> kByte = {
+        0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303};
+    const Bytes bytes;
+    const hn::Repartition<std::uint64_t, Bytes> words;
+    const auto all = hn::BitCast(bytes, hn::Set(hn::Repartition<std::uint32_t, Bytes>(), gains));
+    const auto own_bit = hn::BitCast(bytes, hn::Set(words, 0x8040201008040201));
+    for (std::size_t at = 0; at < 32; at += hn::MaxLanes(bytes)) {
+      const auto from = hn::BitCast(bytes, hn::Load(words, &kByte[at / 8]));
+      const auto ones =
+          hn::Min(hn::And(hn::TableLookupBytes(all, from), own_bit), hn::Set(bytes, 1));
+      const auto sums = hn::Add(ones, hn::Load(bytes, row + at));
+      hn::Store(sums, bytes, row + at);
+      most_ = hn::Max(most_, sums);
+    }
+#endif
+  }
+
+  HWY_INLINE bool has_passed(std::uint8_t limit) const { return exceeds(Bytes(), most_, limit); }
+
+ private:
+  std::uint8_t* rows_;
+  hn::Vec<Bytes> most_;
 };
 
 // The set bits of each byte.

@@ -44,24 +44,48 @@ class SplitSearch : public testing::TestWithParam<support::Isa> {
     return lines_of(even_lines, pick(1, odd));
   }
 
-  // Fills the lines, and holds each cell to plain backtracking.
+  Board thinned(int n) {
+    Board board(n);
+    for (int square = 0; square < n * n; ++square)
+      if (random() % 4 == 0) board.block(square / n, square % n);
+    return board;
+  }
+
+  std::vector<Line> three_lines(int n, int outer, bool one_needs_last_column) {
+    std::vector<Line> lines(3);
+    for (Line& line : lines) line.even_columns = half_of(random_lines(n, outer, 0), 0);
+    lines[1].needs_last_column = one_needs_last_column;
+    return lines;
+  }
+
+  // Fills the lines, and holds each cell to plain backtracking. With two last rows, it fills those
+  // of the siblings that have `rows` and one of them.
   std::vector<std::uint32_t> checked_cells(const Board& board, bool black, std::uint64_t rows,
-                                           std::vector<Line> lines) {
+                                           std::vector<Line> lines, std::uint64_t last_rows = 0) {
     std::vector<SearchRow> order = search_order(board, black, rows);
     if (random() % 2) swap_neighbours(order);
-    const int width = half_size(board.size(), 1);
-    const std::vector<Half> odd_columns = subsets(width, std::popcount(half_of(rows, black)));
-    std::vector<std::uint32_t> cells(lines.size() * odd_columns.size(), 99), expected(cells.size());
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      lines[i].first_cell = &cells[i];
-      PlainSearch plain{board, black, lines_of(lines[i].even_columns, first_bits(width))};
-      plain.run(rows);
-      for (std::size_t cell = 0; cell < odd_columns.size(); ++cell)
-        if (!lines[i].needs_last_column || odd_columns[cell] >> (width - 1))
-          expected[cell * lines.size() + i] =
-              plain.placements[lines_of(lines[i].even_columns, odd_columns[cell])];
+    std::vector<std::uint64_t> tables;
+    while (last_rows) {
+      order.push_back(search_row(board, black, pop_lowest(last_rows)));
+      tables.push_back(rows | bit(order.back().row));
     }
-    fill_lines({GetParam(), order, width, odd_columns, lines.size()}, lines, scratch, {});
+    if (tables.empty()) tables = {rows};
+
+    const int width = half_size(board.size(), 1);
+    const std::vector<Half> odd_columns = subsets(width, std::popcount(half_of(tables[0], black)));
+    const std::size_t stride = tables.size() * lines.size();
+    std::vector<std::uint32_t> cells(stride * odd_columns.size(), 99), expected(cells.size());
+    for (std::size_t i = 0; i < stride; ++i) {
+      Line& line = lines[i / tables.size()];
+      line.first_cells[i % tables.size()] = &cells[i];
+      PlainSearch plain{board, black, lines_of(line.even_columns, first_bits(width))};
+      plain.run(tables[i % tables.size()]);
+      for (std::size_t cell = 0; cell < odd_columns.size(); ++cell)
+        if (!line.needs_last_column || odd_columns[cell] >> (width - 1))
+          expected[cell * stride + i] =
+              plain.placements[lines_of(line.even_columns, odd_columns[cell])];
+    }
+    fill_lines({GetParam(), order, width, odd_columns, stride, tables.size()}, lines, scratch, {});
     EXPECT_EQ(cells, expected);
     return cells;
   }
@@ -80,25 +104,44 @@ TEST_P(SplitSearch, FillsLinesAsPlainBacktrackingDoesAtEverySize) {
     const bool black = random() % 2;
     const int outer = static_cast<int>(random() % std::min(width + 1, 6));
     const int inner = static_cast<int>(random() % std::min(width + 1, 5));
-    Board board(n);
-    for (int square = 0; turn >= 60 && square < n * n; ++square)
-      if (random() % 4 == 0) board.block(square / n, square % n);
+    const Board board = turn < 60 ? Board(n) : thinned(n);
     const std::uint64_t rows =
         black ? random_lines(n, outer, inner) : random_lines(n, inner, outer);
-    std::vector<Line> lines(3);
-    for (Line& line : lines) line.even_columns = half_of(random_lines(n, outer, 0), 0);
-    lines[1].needs_last_column = inner > 0;
     SCOPED_TRACE(turn);
-    for (const std::uint32_t cell : checked_cells(board, black, rows, lines))
+    for (const std::uint32_t cell :
+         checked_cells(board, black, rows, three_lines(n, outer, inner > 0)))
+      all_placements += cell;
+  }
+  EXPECT_GT(all_placements, 100'000U);
+}
+
+TEST_P(SplitSearch, FillsSiblingsAsPlainBacktrackingDoesAtEverySize) {
+  std::uint64_t all_placements = 0;
+  for (int turn = 0; turn < 108; ++turn) {
+    const int n = 6 + turn % 27, width = half_size(n, 1);
+    const bool black = random() % 2;
+    const int inner = static_cast<int>(random() % std::min(width - 1, 4));
+    const int outer = (inner == 0) + static_cast<int>(random() % std::min(width, 5));
+    const Board board = turn < 54 ? Board(n) : thinned(n);
+    const std::uint64_t rows =
+        black ? random_lines(n, outer, inner) : random_lines(n, inner, outer);
+    std::uint64_t last_rows = rows;
+    while (last_rows & rows) last_rows = black ? random_lines(n, 0, 2) : random_lines(n, 2, 0);
+    SCOPED_TRACE(turn);
+    for (const std::uint32_t cell :
+         checked_cells(board, black, rows, three_lines(n, outer, true), last_rows))
       all_placements += cell;
   }
   EXPECT_GT(all_placements, 100'000U);
 }
 
 TEST_P(SplitSearch, CountsMoreThanTheBytesOfATallyHold) {
-  const std::vector cells = checked_cells(Board(32), true, lines_of(0xa525, 0x8000),
-                                          {{0xd1a2, false, nullptr}, {0xb2c4, true, nullptr}});
-  EXPECT_GT(std::ranges::max(cells), 2 * 0xffU);
+  const std::uint64_t outer = lines_of(0xa525, 0);
+  const std::vector<Line> lines = {{0xd1a2, false, {}}, {0xb2c4, true, {}}};
+  for (const std::vector<std::uint32_t>& cells :
+       {checked_cells(Board(32), true, outer | bit(31), lines),
+        checked_cells(Board(32), true, outer, lines, bit(1) | bit(31))})
+    EXPECT_GT(std::ranges::max(cells), 2 * 0xffU);
 }
 
 // The board keeps a few squares beside those of one placement.
@@ -123,9 +166,12 @@ TEST_P(SplitSearch, FillsALineOfVeryManyQueens) {
   for (int square = 0; square < kN * kN; ++square)
     if (square % kN != queens[square / kN] && random() % 4 != 0)
       board.block(square / kN, square % kN);
-  const std::vector cells =
-      checked_cells(board, true, rows, {{half_of(columns, 0), false, nullptr}});
-  EXPECT_GT(std::ranges::max(cells), 0U);
+  const std::vector<Line> lines = {{half_of(columns, 0), false, {}}};
+  EXPECT_GT(std::ranges::max(checked_cells(board, true, rows, lines)), 0U);
+
+  const std::uint64_t inner = lines_of(0, 0xffff);
+  const std::uint64_t own = std::bit_floor(rows & inner), spare = std::bit_floor(~rows & inner);
+  EXPECT_GT(std::ranges::max(checked_cells(board, true, rows ^ own, lines, own | spare)), 0U);
 }
 
 TEST_P(SplitSearch, FindsNothingIfARowHasNoSquare) {
@@ -134,7 +180,7 @@ TEST_P(SplitSearch, FindsNothingIfARowHasNoSquare) {
       Board board(12);
       for (int row = pop_lowest(left), column = 0; column < 12; ++column) board.block(row, column);
       const Half columns = first_bits(std::popcount(half_of(rows, 0)));
-      EXPECT_THAT(checked_cells(board, true, rows, {{columns, false, nullptr}}), testing::Each(0));
+      EXPECT_THAT(checked_cells(board, true, rows, {{columns, false, {}}}), testing::Each(0));
     }
 }
 
@@ -142,7 +188,7 @@ TEST_P(SplitSearch, NoticesAStop) {
   std::stop_source source;
   source.request_stop();
   const std::vector<SearchRow> order = search_order(Board(32), true, 0xf0f00f0f);
-  const std::array lines = {Line{0xaaaa, false, nullptr}};
+  const std::array lines = {Line{0xaaaa, false, {}}};
   EXPECT_THROW(fill_lines({GetParam(), order, 16, {}, 1}, lines, scratch, source.get_token()),
                Stopped);
 }

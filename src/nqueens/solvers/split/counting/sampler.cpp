@@ -18,7 +18,7 @@ class Sampler {
           Workspace& workspace, const std::stop_token& stop)
       : shared_(shared),
         layout_(shared, walk.k, walk.key),
-        steps_(steps_of(walk, shared.board.size(), shared.symmetry, layout_.heavy)),
+        steps_(layout_.steps(shared, walk)),
         neighbours_(neighbours),
         random_(seed),
         workspace_(workspace),
@@ -26,7 +26,7 @@ class Sampler {
 
   Sample run(double seconds) {
     if (steps_.empty() || layout_.lists[0] == 0 || layout_.lists[1] == 0) return {};
-    workspace_.contents = {};
+    workspace_.forget_tables();
     const double leg = (layout_.table_seconds[0] + layout_.table_seconds[1]) / layout_.stripes;
     return leg <= seconds ? some_legs(seconds / leg) : one_line();
   }
@@ -43,8 +43,9 @@ class Sampler {
     const auto taken = static_cast<std::size_t>(std::min(affordable, static_cast<double>(all)));
     // In a whole walk, the leg before has often left the light table behind.
     const Colour light = other(layout_.heavy);
-    const Shape& before = legs[(first + all - 1) % all].back()[light];
-    if (taken < all && before == legs[first].front()[light]) stripe.fill(light, before, workspace_);
+    const Step& before = legs[(first + all - 1) % all].back();
+    if (taken < all && before.also_fills(legs[first].front(), light))
+      stripe.fill(light, before, workspace_);
 
     Count total = 0;
     const double scale = static_cast<double>(all * layout_.stripes) / static_cast<double>(taken);
@@ -73,7 +74,7 @@ class Sampler {
         const Stripe some = lines(list / timed * timed, timed);
         const int taken = std::min(timed, layout_.lists[0] - list / timed * timed);
         sample.seconds += time(tables * layout_.lists[0] / taken, [&] {
-                            some.search(colour, step[colour], folding, workspace_);
+                            some.search(colour, step, folding, workspace_);
                           }).seconds;
       } else {
         const Sample join = time_join(colour, step, tables);
@@ -81,7 +82,7 @@ class Sampler {
         sample.saved_seconds += join.saved_seconds;
       }
       if (timed != 1 || folding.need(list) != Folding::Need::kWholeLine)
-        line.search(colour, step[colour], Folding(), workspace_);
+        line.search(colour, step, Folding(), workspace_);
     }
     sample.count =
         steps * layout_.lists[0] * step.copies * static_cast<double>(line.product(workspace_));
@@ -109,8 +110,8 @@ class Sampler {
       while (area[0].size() == 0) area = layout_.stripe(static_cast<int>(pick(layout_.stripes)));
       const support::Stopwatch clock;
       const Stripe stripe(shared_, layout_, area, stop_);
-      const Sample timed = time(1, [&] { stripe.fill(colour, step[colour], workspace_); });
-      workspace_.contents = {};
+      const Sample timed = time(1, [&] { stripe.fill(colour, step, workspace_); });
+      workspace_.forget_tables();
       pace.timed.seconds += timed.seconds;
       pace.timed.saved_seconds += timed.saved_seconds;
       pace.expected += layout_.table_seconds[colour] * area[0].size() / layout_.lists[0];
@@ -121,9 +122,9 @@ class Sampler {
             .saved_seconds = scale * pace.timed.saved_seconds};
   }
 
-  // The steps next to this one on which the colour keeps its table, and itself.
+  // The steps next to this one whose table of that colour is filled along with its own, and itself.
   int steps_sharing(std::size_t turn, Colour colour) const {
-    const auto differs = [&](const Step& step) { return step[colour] != steps_[turn][colour]; };
+    const auto differs = [&](const Step& step) { return !steps_[turn].also_fills(step, colour); };
     const auto here = steps_.begin() + static_cast<std::ptrdiff_t>(turn);
     return static_cast<int>(
         std::find_if(here, steps_.end(), differs) -

@@ -60,11 +60,19 @@ SpotCheck spot_check(const BoardState& shared, const Walk& walk, std::uint64_t s
     }
   }
 
-  if (const std::optional<Step> step = step_at(walk, turn, shared.board.size(), shared.symmetry)) {
-    Stripe stripe(shared, layout, area, stop);
-    stripe.weigh_only(picked);
-    check.fast = stripe.count({&*step, 1}, workspace);
+  // The other steps are there to be its siblings.
+  std::vector<Step> steps;
+  std::optional<std::size_t> own;
+  for (int each = 0; each < std::ssize(walk.steps); ++each) {
+    const std::optional<Step> step = step_at(walk, each, shared.board.size(), shared.symmetry);
+    if (step && each == turn) own = steps.size();
+    if (step) steps.push_back(*step);
   }
+  if (!own) return check;
+  for (const Colour colour : {kBlack, kWhite}) find_siblings(steps, colour, shared.symmetry);
+  Stripe stripe(shared, layout, area, stop);
+  stripe.weigh_only(picked);
+  check.fast = stripe.count(Leg(steps).subspan(*own, 1), workspace);
   return check;
 }
 

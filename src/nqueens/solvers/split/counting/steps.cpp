@@ -71,6 +71,21 @@ bool can_spread(std::uint64_t rows, int n) {
   return spread_suffices(queens, spread(rows) + widest_spread(n, queens));
 }
 
+// On an open board the shapes may slide past each other, by an even number of rows.
+std::optional<Sibling> as_sibling(const Shape& other, const Shape& shape, Colour colour,
+                                  Symmetry symmetry) {
+  const int farthest = symmetry == Symmetry::kNone ? 0 : 30;
+  for (int slide = -farthest; slide <= farthest; slide += 2) {
+    const int top = std::max(0, -slide);
+    const std::uint64_t rows = shape.board_rows << top, others = other.board_rows << (top + slide);
+    const std::uint64_t lacked = rows & ~others;
+    if (lacked == 0 || lacked == rows || (lacked & (lacked - 1)) != 0) continue;
+    const int row = std::countr_zero(lacked) - top;
+    if ((row + colour) % 2 == 1) return Sibling{other, row, std::countr_zero(others & ~rows) - top};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry, bool mirrors) {
@@ -102,11 +117,26 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
   return steps;
 }
 
+void find_siblings(std::span<Step> steps, Colour colour, Symmetry symmetry) {
+  const auto next_shape = [&](auto step) {
+    return std::find_if(step, steps.end(),
+                        [&](const Step& other) { return other[colour] != (*step)[colour]; });
+  };
+  for (auto first = steps.begin(), second = first; (second = next_shape(first)) != steps.end();) {
+    const Shape earlier = (*first)[colour], later = (*second)[colour];
+    const auto end = as_sibling(later, earlier, colour, symmetry) ? next_shape(second) : first;
+    for (auto step = first; step != end; ++step)
+      step->siblings[colour] =
+          as_sibling(step < second ? later : earlier, (*step)[colour], colour, symmetry);
+    first = std::max(second, end);
+  }
+}
+
 std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy) {
   std::vector<Leg> legs;
   legs.reserve(steps.size());
   for (std::size_t first = 0, last = 1; last <= steps.size(); ++last) {
-    if (last < steps.size() && steps[last][heavy] == steps[first][heavy]) continue;
+    if (last < steps.size() && steps[first].also_fills(steps[last], heavy)) continue;
     legs.push_back(steps.subspan(first, last - first));
     first = last;
   }

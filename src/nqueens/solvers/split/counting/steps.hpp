@@ -20,11 +20,24 @@ struct Shape {
   }
 };
 
+// Another shape that has all of a step's rows but one inner row, and so can share its search.
+struct Sibling {
+  Shape shape;
+  int lacked_row, own_row;  // where the step's rows stand, so the latter may be outside the board
+};
+
 struct Step {
   std::array<Shape, 2> shapes;
   std::uint32_t copies = 1;  // of itself and its mirror images in the walk
+  std::array<std::optional<Sibling>, 2> siblings{};
 
   const Shape& operator[](Colour colour) const { return shapes[colour]; }
+
+  // Whether filling its table of that colour gives that of `other` too.
+  bool also_fills(const Step& other, Colour colour) const {
+    return shapes[colour] == other[colour] ||
+           (siblings[colour] && siblings[colour]->shape == other[colour]);
+  }
 };
 
 // An even board is a window that slides down an endless one. Every other step it has the colours
@@ -43,7 +56,10 @@ std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry
 std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy,
                            bool mirrors = false);
 
-// Consecutive steps on which the heavy colour keeps its shape.
+// Gives siblings to as many of a colour's consecutive shapes as can have one.
+void find_siblings(std::span<Step> steps, Colour colour, Symmetry symmetry);
+
+// Consecutive steps that need the heavy colour's tables filled just once.
 using Leg = std::span<const Step>;
 
 std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy);

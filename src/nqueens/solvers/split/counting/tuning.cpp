@@ -10,8 +10,8 @@ namespace nqueens::split {
 namespace {
 
 // Only their ratios decide a choice, and those are nearly the same for AVX2 and AVX-512.
-constexpr double kNodeSeconds = 1.4e-9, kCellSeconds = 1e-9, kVisitSeconds = 3e-9;
-constexpr double kBundleSeconds = 60e-6, kTileSeconds = 100e-6;
+constexpr double kNodeSeconds = 1.9e-9, kCellSeconds = 0.7e-9, kVisitSeconds = 2.15e-9;
+constexpr double kBundleSeconds = 43e-6, kTileSeconds = 70e-6;
 constexpr double kSearchSeconds = 20e-6;  // to set one up, and to drain its queues
 
 // The chance that no two of so many queens share a diagonal, if each pair does with this one.
@@ -28,8 +28,8 @@ double list_length(int n, int queens) {
 
 // Those that a search meets in one line, down to this depth.
 double nodes(int n, int outer, int inner, int depth) {
-  if (depth == 0) return 1;
-  const double clash = (3.9 + 1.2 * std::pow(1.0 * (outer + inner) / n, 3)) / n;
+  if (depth <= 0) return 1;
+  const double clash = (3.82 + 2.2 * std::pow(1.0 * (outer + inner) / n, 3)) / n;
   double ways = 1, all = 1;
   for (int placed = 0; placed < depth; ++placed) {
     ways *= placed < outer ? outer - placed : half_size(n, 1) + outer - placed;
@@ -56,8 +56,8 @@ constexpr Needs kNeeds[] = {
     {22, 4 * kMiB, 24 * kMiB, 512 * kMiB},    {24, 6 * kMiB, 48 * kMiB, 768 * kMiB},
     {28, 10 * kMiB, 128 * kMiB, 1536 * kMiB}, {32, 16 * kMiB, 128 * kMiB, 1536 * kMiB}};
 
-// Two tables of 32 bits.
-constexpr std::uint64_t kCellBytes = 8;
+// A table of 32 bits for each colour, and for its sibling.
+constexpr std::uint64_t kCellBytes = 16;
 
 std::uint64_t what_is_left(std::uint64_t whole, std::uint64_t taken) {
   return whole - std::min(whole, taken);
@@ -70,7 +70,8 @@ Prices::Prices(int n, int even_queens, int odd_queens)
   const int width = half_size(n, 1);
   const double cells = orders(width) / orders(odd_queens) / orders(width - odd_queens);
   line_nodes_ = nodes(n, even_queens, odd_queens, even_queens + odd_queens);
-  line_ = kNodeSeconds * (line_nodes_ + cells);
+  const double placed = nodes(n, even_queens, odd_queens, even_queens + odd_queens - 1);
+  line_ = kNodeSeconds * placed + kCellSeconds * cells / 2;  // the last queen is only tallied
   fan_out_ = line_nodes_ / nodes(n, even_queens, odd_queens, even_queens);
 
   if (std::max(even_queens, odd_queens) > kMaxFamilyQueens) return;

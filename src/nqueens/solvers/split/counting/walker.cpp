@@ -19,6 +19,9 @@ constexpr int kSmallFamily = 1000;  // lists
 // neighbours.
 constexpr double kTablesPerTile = 40, kTablesPerLoneTile = 2;
 
+// The time of a walk's searches, over what it would be with no siblings.
+double share_of_searches(Symmetry symmetry) { return symmetry == Symmetry::kEven ? 0.75 : 0.85; }
+
 }  // namespace
 
 Layout::Layout(const BoardState& shared, int the_k, Half the_key)
@@ -44,13 +47,20 @@ Layout::Layout(const BoardState& shared, int the_k, Half the_key)
     const double sharers = tuning.takes_other_route ? kTablesPerLoneTile : kTablesPerTile;
     const double tiles = prices.tiles(even, odd, tuning.least_bundle) / sharers;
     const double join = prices.join(even, odd) + tiles;
-    const double search = prices.search(even);
+    const double search = prices.search(even) * share_of_searches(shared.symmetry);
     const Filling filling = colour == heavy ? tuning.heavy : tuning.light;
     is_searched[colour] = std::isinf(join) || filling == Filling::kSearch ||
                           (filling == Filling::kCheapest && search < join);
     table_seconds[colour] = is_searched[colour] ? search : join;
     tile_seconds[colour] = is_searched[colour] ? 0 : tiles;
   }
+}
+
+std::vector<Step> Layout::steps(const BoardState& shared, const Walk& walk) const {
+  std::vector<Step> all = steps_of(walk, shared.board.size(), shared.symmetry, heavy, is_mirrored);
+  for (const Colour colour : {kBlack, kWhite})
+    if (is_searched[colour]) find_siblings(all, colour, shared.symmetry);
+  return all;
 }
 
 Stripe::Stripe(const BoardState& shared, const Layout& layout, const Area& area,
@@ -73,60 +83,79 @@ void Stripe::weigh_only(const std::array<std::vector<int>, 2>& lists) {
 Count Stripe::count(Leg leg, Workspace& workspace) const {
   Count total = 0;
   for (const Step& step : leg) {
-    for (const Colour colour : {kBlack, kWhite}) fill(colour, step[colour], workspace);
+    for (const Colour colour : {kBlack, kWhite}) fill(colour, step, workspace);
     total += step.copies * product(workspace);
   }
   return total;
 }
 
 Count Stripe::product(const Workspace& workspace) const {
-  return weighted_dot(shared_.isa, weights_, workspace.tables[kBlack], workspace.tables[kWhite]);
+  return weighted_dot(shared_.isa, weights_, workspace.slots[kBlack].table,
+                      workspace.slots[kWhite].table);
 }
 
-void Stripe::fill(Colour colour, const Shape& shape, Workspace& workspace) const {
-  const Workspace::Content content{layout_.k, area_, shape};
-  if (workspace.contents[colour] == content) return;
+void Stripe::fill(Colour colour, const Step& step, Workspace& workspace) const {
+  const Workspace::Content content{layout_.k, area_, step[colour]};
+  Workspace::Slot &slot = workspace.slots[colour], &sibling = workspace.siblings[colour];
+  if (sibling.content == content) std::swap(slot, sibling);
+  if (slot.content == content) return;
   const Folding& folding = layout_.columns.folding(colour);
   if (layout_.is_searched[colour]) {
-    search(colour, shape, folding, workspace);
-    folding.complete_search(workspace.tables[colour]);
+    search(colour, step, folding, workspace);
+    folding.complete_search(slot.table);
+    if (step.siblings[colour]) {
+      folding.complete_search(sibling.table);
+      sibling.content = {layout_.k, area_, step.siblings[colour]->shape};
+    }
   } else {
-    join(colour, shape, workspace);
-    folding.complete_join(workspace.tables[colour]);
+    join(colour, step[colour], workspace);
+    folding.complete_join(slot.table);
   }
-  workspace.contents[colour] = content;
+  slot.content = content;
 }
 
-Table& Stripe::empty_table(Colour colour, Workspace& workspace) const {
-  workspace.contents[colour].reset();
-  Table& table = workspace.tables[colour];
-  table.reshape(area_[layout_.sliced], area_[layout_.streamed]);
-  table.clear();
-  return table;
+Table& Stripe::empty_table(Workspace::Slot& slot) const {
+  slot.content.reset();
+  slot.table.reshape(area_[layout_.sliced], area_[layout_.streamed]);
+  slot.table.clear();
+  return slot.table;
 }
 
-void Stripe::search(Colour colour, const Shape& shape, const Folding& folding,
+void Stripe::search(Colour colour, const Step& step, const Folding& folding,
                     Workspace& workspace) const {
-  Table& table = empty_table(colour, workspace);
+  const Board& board = shared_.board;
+  const std::optional<Sibling>& sibling = step.siblings[colour];
+  std::vector<SearchRow> rows = search_order(
+      board, colour == kBlack, step[colour].board_rows ^ (sibling ? bit(sibling->lacked_row) : 0));
+  if (shared_.tuning.takes_other_route) swap_neighbours(rows);
+  std::vector<Table*> tables = {&empty_table(workspace.slots[colour])};
+  if (sibling) {
+    // The upper row goes first whichever step asks, so a spot check meets what a count does.
+    const auto [upper, lower] = std::minmax(sibling->lacked_row, sibling->own_row);
+    for (const int row : {upper, lower}) rows.push_back(search_row(board, colour == kBlack, row));
+    tables.insert(upper == sibling->own_row ? tables.begin() : tables.end(),
+                  &empty_table(workspace.siblings[colour]));
+  }
+
   const bool lines_are_rows = layout_.sliced == 0;
+  const auto first_cell = [&](Table* table, int list) {
+    return lines_are_rows ? table->cells(list) : table->cells(0) + (list - area_[0].first);
+  };
   const std::span even = layout_.columns.sets(colour, 0), odd = layout_.columns.sets(colour, 1);
   std::vector<Line> lines;
   for (int list = area_[0].first; list < area_[0].last; ++list)
     if (const Folding::Need need = folding.need(list); need != Folding::Need::kNothing)
-      lines.push_back(
-          {even[list], need == Folding::Need::kLastColumn,
-           lines_are_rows ? table.cells(list) : table.cells(0) + (list - area_[0].first)});
-
-  std::vector<SearchRow> rows = search_order(shared_.board, colour == kBlack, shape.board_rows);
-  if (shared_.tuning.takes_other_route) swap_neighbours(rows);
-  fill_lines({shared_.isa, rows, half_size(shared_.board.size(), 1), odd.first(area_[1].last),
-              lines_are_rows ? 1 : table.stride()},
+      lines.push_back({even[list],
+                       need == Folding::Need::kLastColumn,
+                       {first_cell(tables.front(), list), first_cell(tables.back(), list)}});
+  fill_lines({shared_.isa, rows, half_size(board.size(), 1), odd.first(area_[1].last),
+              lines_are_rows ? 1 : tables.front()->stride(), tables.size()},
              lines, workspace.search_scratch, stop_);
 }
 
 // Each sliced tile meets each streamed one.
 void Stripe::join(Colour colour, const Shape& shape, Workspace& workspace) const {
-  Table& table = empty_table(colour, workspace);
+  Table& table = empty_table(workspace.slots[colour]);
   const int sliced = layout_.sliced, streamed = layout_.streamed;
   const auto name_of = [&](int parity) {
     return TileName{parity == sliced, layout_.k, colour, parity, shape.rows[parity], area_[parity]};
@@ -155,7 +184,7 @@ Count count_line(const BoardState& shared, const Layout& layout, const Step& ste
                  const std::stop_token& stop) {
   const Stripe line(shared, layout, {ListRange{list, list + 1}, {0, layout.lists[1]}}, stop);
   Workspace workspace(shared);
-  for (const Colour colour : {kBlack, kWhite}) line.search(colour, step[colour], {}, workspace);
+  for (const Colour colour : {kBlack, kWhite}) line.search(colour, step, {}, workspace);
   return line.product(workspace);
 }
 
@@ -166,8 +195,7 @@ Work count_stripe(const BoardState& shared, const Walk& walk, int index, bool as
   const Area area = layout.stripe(index);
   if (area[0].size() == 0 || area[1].size() == 0) return {0, clock.seconds()};
   const Stripe stripe(shared, layout, area, stop);
-  const std::vector<Step> steps =
-      steps_of(walk, shared.board.size(), shared.symmetry, layout.heavy, layout.is_mirrored);
+  const std::vector<Step> steps = layout.steps(shared, walk);
   const std::vector<Leg> legs = legs_of(steps, layout.heavy);
   const std::size_t count = legs.size();
 

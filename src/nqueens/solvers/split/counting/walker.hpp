@@ -27,6 +27,9 @@ struct Layout {
     return {columns.piece(0, lists[0], stripes, index), ListRange{0, lists[1]}};
   }
 
+  // Those of the walk, with siblings for the colours that are searched.
+  std::vector<Step> steps(const BoardState& shared, const Walk& walk) const;
+
   int k;
   Half key;
   const ColumnSets& columns;
@@ -60,13 +63,22 @@ struct Workspace {
     bool operator==(const Content&) const = default;
   };
 
+  struct Slot {
+    Table table;
+    std::optional<Content> content;
+  };
+
   explicit Workspace(const BoardState& shared) : tiles(shared) {}
+
+  void forget_tables() {
+    for (const Colour colour : {kBlack, kWhite})
+      slots[colour].content = siblings[colour].content = {};
+  }
 
   Tiles tiles;
   JoinScratch join_scratch;
   SearchScratch search_scratch;
-  std::array<Table, 2> tables;  // by colour
-  std::array<std::optional<Content>, 2> contents;
+  std::array<Slot, 2> slots, siblings;  // by colour: the table in use, and that of its sibling
   JoinPace pace;
 };
 
@@ -85,17 +97,16 @@ class Stripe {
   Count count(Leg leg, Workspace& workspace) const;
 
   // Fills the colour's table in the workspace, unless that still holds it.
-  void fill(Colour colour, const Shape& shape, Workspace& workspace) const;
+  void fill(Colour colour, const Step& step, Workspace& workspace) const;
 
-  // Searches the lines of that table that a folding needs. The rest are left 0.
-  void search(Colour colour, const Shape& shape, const Folding& folding,
-              Workspace& workspace) const;
+  // Searches the lines that a folding needs, of that table and its sibling. The rest are left 0.
+  void search(Colour colour, const Step& step, const Folding& folding, Workspace& workspace) const;
 
   // The sum of weight * black * white over the workspace's tables.
   Count product(const Workspace& workspace) const;
 
  private:
-  Table& empty_table(Colour colour, Workspace& workspace) const;
+  Table& empty_table(Workspace::Slot& slot) const;
   void join(Colour colour, const Shape& shape, Workspace& workspace) const;
 
   const BoardState& shared_;

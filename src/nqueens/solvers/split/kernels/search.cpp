@@ -11,6 +11,9 @@
 //
 // Only lane 0 has then a square left to try, and stays in its queue. A node with one row left needs
 // no more queens: each of its free squares is a leaf, and one addition tallies them all.
+//
+// A search for siblings has two last rows, and places a queen in neither. Fields 0 and 2 change
+// places, so that those rows share a lane, and one addition tallies the leaves of both.
 #include "nqueens/solvers/split/kernels/search.hpp"
 
 #include <algorithm>
@@ -41,6 +44,9 @@ constexpr std::size_t kLanes = hn::MaxLanes(kPairs), kPass = FieldPair::kPass;
 // Each depth gets a loop of its own, up to so many rows left. Few colours have more queens.
 constexpr int kUnrolledRows = 20;
 constexpr int kAnyRows = 0;
+
+// Of the tallies, in nodes. Each adds at most 1 to a byte.
+constexpr std::size_t kBetweenChecks = 64;
 
 // The first column is no part of a tally's number.
 constexpr std::uint32_t kFirstColumn = 1;
@@ -92,7 +98,10 @@ HWY_INLINE void sort_last_rows(Pairs* node) {
 class Search {
  public:
   Search(std::span<const SearchRow> rows, SearchScratch& scratch, const std::stop_token& stop)
-      : rows_(rows), tallies_(scratch.tallies), stop_(stop) {
+      : rows_(rows),
+        tallies_(scratch.tallies),
+        has_siblings_(tallies_.has_siblings()),
+        stop_(stop) {
     scratch.pairs.resize(std::max<std::size_t>(scratch.pairs.size(), first_pair(depth() + 1)));
     pairs_ = scratch.pairs.data();
     for (int left = 2; left <= depth(); ++left) {
@@ -127,8 +136,9 @@ class Search {
 
  private:
   using Fields = std::array<std::uint16_t, kMaxSize + 2>;
-  static std::uint32_t pair(const Fields& fields, int i) {
-    return fields[2 * i] | std::uint32_t{fields[2 * i + 1]} << 16;
+  std::uint32_t pair(const Fields& fields, int i) const {
+    return fields[2 * (has_siblings_ && i < 2 ? 1 - i : i)] | std::uint32_t{fields[2 * i + 1]}
+                                                                  << 16;
   }
 
   static constexpr int pairs_of(int left) { return left / 2 + 1; }
@@ -140,9 +150,10 @@ class Search {
   // The deepest queue that is long enough goes next, so none grows past two passes.
   void work_off(int left, std::size_t least_size) {
     if (left == 1) return tally();
+    if (left == 2 && has_siblings_) return tally_siblings();
     while (sizes_[left] >= least_size) {
       poll(stop_);
-      choose_pass(left);
+      left == 3 && has_siblings_ ? pass<3, true>(left) : choose_pass(left);
       work_off(left - 1, kPass);
     }
   }
@@ -155,17 +166,18 @@ class Search {
       left == Left ? pass<Left>(left) : choose_pass<Left + 1>(left);
   }
 
-  template <int Left>
+  template <int Left, bool IsLast = Left == 2>
   HWY_NOINLINE void pass(int any_left) {
     const int left = Left == kAnyRows ? any_left : Left;
     const int last = left / 2, half = left % 2;  // where the next row is
     const int child_pairs = pairs_of(left - 1);
     FieldPair *const own = pairs(left), *const next = own - child_pairs;
     const bool sorts = Left == 3 && simd::kHasShortPopcount && row(1).parity == row(2).parity;
+    const Pairs immortal = all(has_siblings_ ? ~0U : 0);  // either last row may be empty
     const std::size_t size = sizes_[left];
     std::size_t kept = (size - std::min(size, kPass)) / kLanes * kLanes, born = sizes_[left - 1];
     // The lanes past the end have no child that lives, and nothing to try.
-    for (const int i : {0, last}) hn::StoreU(all(0), kPairs, &own[i].queue[size]);
+    for (const int i : {last - 1, last}) hn::StoreU(all(0), kPairs, &own[i].queue[size]);
 
     for (std::size_t at = kept; at < size; at += kLanes) {
       const auto node = [&](int i) HWY_ATTR { return hn::Load(kPairs, &own[i].queue[at]); };
@@ -173,13 +185,17 @@ class Search {
       const Pairs queen = simd::pick_shorts(hn::Xor(node(last), untried), half, half);
       const auto child = [&](int i) HWY_ATTR { return spared(node(i), queen, own[i]); };
 
-      if constexpr (Left == 2) {
+      if constexpr (IsLast) {
         // So few die here that it is quicker to tally them too.
-        hn::Store(hn::AndNot(all(kFirstColumn), child(0)), kPairs, &next->queue[born]);
+        constexpr int kWithColumns = Left - 2;
+        if (Left == 3) hn::Store(child(0), kPairs, &next->queue[born]);
+        hn::Store(hn::AndNot(all(kFirstColumn), child(kWithColumns)), kPairs,
+                  &next[kWithColumns].queue[born]);
         born += kLanes;
       } else {
         Pairs children[pairs_of(Left == kAnyRows ? kMaxSize : Left)];
         Pairs least = children[0] = child(0);
+        if (Left != 3) least = hn::Or(least, immortal);
         for (int i = 1; i < child_pairs; ++i) least = lesser(least, children[i] = child(i));
         if (sorts) sort_last_rows(children);
         const Selection alive = with_both_fields(least);
@@ -197,7 +213,6 @@ class Search {
   }
 
   HWY_NOINLINE void tally() {
-    constexpr std::size_t kBetweenChecks = 64;  // nodes, each of which adds at most 1 to a byte
     std::uint32_t* const nodes = pairs(1)->queue.data();
     const std::size_t size = std::exchange(sizes_[1], 0);
     hn::StoreU(all(0), kPairs, nodes + size);
@@ -210,9 +225,23 @@ class Search {
     tallied_ += size;
   }
 
+  HWY_NOINLINE void tally_siblings() {
+    const std::uint32_t *last_rows = pairs(2)[0].queue.data(), *columns = pairs(2)[1].queue.data();
+    const std::size_t size = std::exchange(sizes_[2], 0);  // whole vectors
+    for (std::size_t at = 0; at < size;) {
+      simd::WideRowCounter counter(tallies_.bytes());
+      for (const auto end = std::min(size, at + kBetweenChecks); at < end; at += kLanes)
+        for (std::size_t i = 0; i < kLanes; ++i)
+          counter.add(static_cast<std::uint16_t>(columns[at + i]), last_rows[at + i]);
+      if (HWY_UNLIKELY(counter.has_passed(0xff - kBetweenChecks))) tallies_.flush();
+    }
+    tallied_ += size;
+  }
+
   std::span<const SearchRow> rows_;
   FieldPair* pairs_;
   Tallies& tallies_;
+  bool has_siblings_;
   const std::stop_token& stop_;
   std::array<std::size_t, kMaxSize + 1> sizes_{};  // of the queues, by rows left
   std::uint64_t tallied_ = 0;
@@ -235,12 +264,22 @@ HWY_EXPORT(search_kernel);
 
 namespace {
 
-// The search in which this inner row takes that column. It goes first, unless no other can be last.
-std::vector<SearchRow> with_queen(std::span<const SearchRow> rows, std::size_t row, int column) {
-  std::vector<SearchRow> order(rows.begin(), rows.end());
-  order[row].squares &= bit(column);
-  if (std::ranges::count(rows, 1, &SearchRow::parity) > 1)
+// The search in which this inner row takes the last column. It goes first, unless no other can be
+// last. If only one of two siblings has it, the other gets a last row with no squares.
+std::vector<SearchRow> with_last_column(const LineSearch& how, std::size_t row) {
+  std::vector<SearchRow> order(how.rows.begin(), how.rows.end());
+  order[row].squares &= bit(how.width - 1);
+  const std::size_t shared = order.size() - how.tables;
+  const bool is_one_sided = how.tables == 2 && row >= shared;
+  const bool is_of_second = row > shared;
+  if (is_one_sided) {
+    order[shared] = order[row];
+    order.pop_back();
+    row = shared;
+  }
+  if (std::ranges::count(order, 1, &SearchRow::parity) > 1)
     std::rotate(order.begin(), order.begin() + row, order.begin() + row + 1);
+  if (is_one_sided) order.insert(order.end() - is_of_second, {order.back().row, 1, 0});
   return order;
 }
 
@@ -259,10 +298,12 @@ void add_terms(const std::uint8_t* bytes, const std::uint32_t* term, std::size_t
 
 }  // namespace
 
-std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::size_t lines) {
+std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::size_t lines,
+                             std::size_t tables) {
   // Each search ends by draining its queues, so short lines go together.
   constexpr std::size_t kBatchBytes = 1 << 16;
   width_ = std::max(width, 1);
+  tables_ = tables;
   const std::size_t batch =
       std::min(lines, std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, FieldPair::kPass));
   std::memset(make_room(bytes_, batch * line_bytes()), 0, batch * line_bytes());
@@ -275,14 +316,14 @@ std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::
     for (std::uint64_t lasts = set != 0 ? set : first_bits(kBytes); lasts;) {
       const int last = pop_lowest(lasts);
       const std::uint64_t free = ~(set & ~bit(last)) & first_bits(width_);
-      terms_.push_back(free / 2 * kBytes + last);
+      terms_.push_back(free / 2 * tables * kBytes + last);
     }
   return batch;
 }
 
 std::uint32_t Tallies::add_line() {
   if (lines_ == 0) cells_.clear();
-  cells_.resize(cells_.size() + cells_per_line_);
+  cells_.resize(cells_.size() + tables_ * cells_per_line_);
   return lines_++ << width_ | first_bits(width_);
 }
 
@@ -290,8 +331,10 @@ void Tallies::flush() {
   const std::size_t terms = terms_.size() / std::max<std::size_t>(cells_per_line_, 1);
   for (std::size_t line = 0; line < lines_; ++line) {
     std::uint8_t* const bytes = &bytes_[line * line_bytes()];
-    add_terms(bytes, terms_.data(), terms,
-              std::span(cells_).subspan(line * cells_per_line_, cells_per_line_));
+    for (std::size_t table = 0; table < tables_; ++table)
+      add_terms(
+          bytes + table * kBytes, terms_.data(), terms,
+          std::span(cells_).subspan((line * tables_ + table) * cells_per_line_, cells_per_line_));
     std::memset(bytes, 0, line_bytes());
   }
 }
@@ -302,14 +345,17 @@ std::span<const std::uint32_t> Tallies::take_cells() {
   return cells_;
 }
 
+SearchRow search_row(const Board& board, bool black, int row) {
+  const int parity = (row + !black) & 1;
+  return {row, parity, half_of(board.allowed(std::clamp(row, 0, board.size() - 1)), parity)};
+}
+
 std::vector<SearchRow> search_order(const Board& board, bool black, std::uint64_t rows) {
   std::vector<SearchRow> order;
   int sum = 0;
-  const bool is_open = board.is_open();
   while (rows) {
-    const int row = pop_lowest(rows), parity = (row + !black) % 2;
-    order.push_back({row, parity, half_of(board.allowed(is_open ? 0 : row), parity)});
-    sum += row;
+    order.push_back(search_row(board, black, pop_lowest(rows)));
+    sum += order.back().row;
   }
   std::ranges::sort(order, {}, [sum, queens = std::ssize(order)](const SearchRow& own) {
     return std::tuple(own.parity, std::abs(own.row * queens - sum), own.row);
@@ -325,14 +371,15 @@ void swap_neighbours(std::vector<SearchRow>& rows) {
 void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratch& scratch,
                 const std::stop_token& stop) {
   if (how.rows.empty() || lines.empty()) {
-    for (const Line& line : lines) std::fill_n(line.first_cell, how.odd_columns.size(), 1);
+    for (const Line& line : lines) std::fill_n(line.first_cells[0], how.odd_columns.size(), 1);
     return;
   }
   const auto search = [&](std::span<const SearchRow> rows, std::span<const Root> roots) {
     return roots.empty() ? 0 : SUPPORT_DISPATCH(how.isa, search_kernel)(rows, roots, scratch, stop);
   };
   const std::size_t cells = how.odd_columns.size();
-  const std::size_t batch = scratch.tallies.prepare(how.width, how.odd_columns, lines.size());
+  const std::size_t batch =
+      scratch.tallies.prepare(how.width, how.odd_columns, lines.size(), how.tables);
   for (std::size_t first = 0; first < lines.size(); first += batch) {
     const std::span some = lines.subspan(first, std::min(batch, lines.size() - first));
     std::array<std::vector<Root>, 2> roots;  // by needs_last_column
@@ -342,15 +389,16 @@ void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratc
     // A node adds at most 1 to a cell.
     std::uint64_t tallied = search(how.rows, roots[false]);
     for (std::size_t row = 0; row < how.rows.size() && !roots[true].empty(); ++row)
-      if (how.rows[row].parity == 1)
-        tallied += search(with_queen(how.rows, row, how.width - 1), roots[true]);
+      if (how.rows[row].parity == 1) tallied += search(with_last_column(how, row), roots[true]);
     if (tallied > UINT32_MAX)
       throw std::overflow_error("a line of the split solver has too many placements to count");
 
     const std::span counts = scratch.tallies.take_cells();
-    for (std::size_t cell = 0; cell < cells; ++cell)
-      for (std::size_t i = 0; i < some.size(); ++i)
-        some[i].first_cell[cell * how.cell_stride] = counts[i * cells + cell];
+    for (std::size_t table = 0; table < how.tables; ++table)
+      for (std::size_t cell = 0; cell < cells; ++cell)
+        for (std::size_t i = 0; i < some.size(); ++i)
+          some[i].first_cells[table][cell * how.cell_stride] =
+              counts[(i * how.tables + table) * cells + cell];
   }
 }
 

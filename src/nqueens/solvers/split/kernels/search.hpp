@@ -1,7 +1,8 @@
 // The search: backtracking over the rows of one colour, a vector of nodes at a time.
 //
 // The outer queens stand on even columns, and a root says on which. The inner ones may take any odd
-// columns, and each leaf adds 1 to the cell of those that they took.
+// columns, and each leaf adds 1 to the cell of those that they took. Two tables whose rows differ
+// in just one inner row are siblings, and one search fills both.
 #pragma once
 
 #include <array>
@@ -47,30 +48,32 @@ struct alignas(4096) FieldPair {
 
 // The leaves of some lines. A tally has a byte for each column that the last queen may take, and
 // there is one for each set of odd columns that the others leave free. Those sets have one size, so
-// all but their first column tell them apart.
+// all but their first column tell them apart. The tallies of siblings lie side by side.
 class Tallies {
  public:
   static constexpr std::size_t kBytes = 16;
 
   // Returns how many of the lines it takes at a time.
-  std::size_t prepare(int width, std::span<const Half> odd_columns, std::size_t lines);
+  std::size_t prepare(int width, std::span<const Half> odd_columns, std::size_t lines,
+                      std::size_t tables);
 
   // Returns the first field of a root: all odd columns, and the number of its line above them.
   std::uint32_t add_line();
 
   std::uint8_t* bytes() { return bytes_.data(); }
+  bool has_siblings() const { return tables_ == 2; }
 
   // Moves all from the bytes to the cells, before a byte can overflow.
   void flush();
 
-  // Of each line since the last call, one after another. They last until the next add_line().
+  // By line, table and cell, for the lines since the last call. They last until add_line().
   std::span<const std::uint32_t> take_cells();
 
  private:
-  std::size_t line_bytes() const { return kBytes / 2 << width_; }
+  std::size_t line_bytes() const { return tables_ * kBytes / 2 << width_; }
 
   int width_ = 0;
-  std::size_t lines_ = 0, cells_per_line_ = 0;
+  std::size_t lines_ = 0, tables_ = 1, cells_per_line_ = 0;
   Buffer<std::uint8_t> bytes_;
   std::vector<std::uint32_t> terms_;  // the bytes that add up to each cell
   std::vector<std::uint32_t> cells_;
@@ -81,8 +84,11 @@ struct SearchScratch {
   Tallies tallies;
 };
 
+// On an open board a row may stand anywhere, even outside it.
+SearchRow search_row(const Board& board, bool black, int row);
+
 // The rows of a colour in the order of the search: the outer ones, and then the inner ones. Central
-// rows have the fewest free squares, so they go first. On an open board they may stand anywhere.
+// rows have the fewest free squares, so they go first.
 std::vector<SearchRow> search_order(const Board& board, bool black, std::uint64_t rows);
 
 // Another order that is nearly as good, and has other nodes at every second depth.
@@ -90,8 +96,8 @@ void swap_neighbours(std::vector<SearchRow>& rows);
 
 struct Line {
   Half even_columns;
-  bool needs_last_column;  // if so, its other cells are left 0
-  std::uint32_t* first_cell;
+  bool needs_last_column;                     // if so, its other cells are left 0
+  std::array<std::uint32_t*, 2> first_cells;  // of each table
 };
 
 // What the lines of a table have in common.
@@ -101,6 +107,7 @@ struct LineSearch {
   int width;                          // the odd columns of the board
   std::span<const Half> odd_columns;  // of each cell
   std::size_t cell_stride;
+  std::size_t tables = 1;  // `rows` ends with the last row of each
 };
 
 // Throws Stopped, and std::overflow_error if a cell might not hold its count.
