@@ -43,6 +43,7 @@ split::Tuning tuning_from(unsigned char bits) {
           .heavy = filling(!(bits & 8)),
           .light = filling(!(bits & 16)),
           .fold_from = bits & 32 ? 0 : 99,
+          .tiles_below = bits & 128 ? 0.0 : 99.0,
           .halve_from = bits & 2 ? 0.0 : 99.0};
 }
 

@@ -71,6 +71,11 @@ class SplitSearch : public testing::TestWithParam<support::Isa> {
     }
     if (tables.empty()) tables = {rows};
 
+    if (first_outer_row) {
+      std::erase_if(order, [](const SearchRow& own) { return own.parity == 0; });
+      for (SearchRow& own : order) own.row -= *first_outer_row;
+    }
+
     const int width = half_size(board.size(), 1);
     const std::vector<Half> odd_columns = subsets(width, std::popcount(half_of(tables[0], black)));
     const std::size_t stride = tables.size() * lines.size();
@@ -91,6 +96,7 @@ class SplitSearch : public testing::TestWithParam<support::Isa> {
   }
 
   std::mt19937_64 random{24};
+  std::optional<int> first_outer_row;  // if the lines have starts
   SearchScratch scratch;
 };
 
@@ -130,6 +136,34 @@ TEST_P(SplitSearch, FillsSiblingsAsPlainBacktrackingDoesAtEverySize) {
     SCOPED_TRACE(turn);
     for (const std::uint32_t cell :
          checked_cells(board, black, rows, three_lines(n, outer, true), last_rows))
+      all_placements += cell;
+  }
+  EXPECT_GT(all_placements, 100'000U);
+}
+
+TEST_P(SplitSearch, StartsFromPlacementsOfTheOuterQueensAtEverySize) {
+  std::uint64_t all_placements = 0;
+  for (int turn = 0; turn < 100; ++turn) {
+    const int n = 8 + turn % 25, width = half_size(n, 1);
+    const bool has_siblings = turn % 2;
+    const int outer = 2 + static_cast<int>(random() % std::min(width - 1, 4));
+    const int inner = 2 - has_siblings + static_cast<int>(random() % 2);
+    const std::uint64_t rows = random_lines(n, outer, inner);
+    std::uint64_t last_rows = has_siblings ? rows : 0;
+    while (last_rows & rows) last_rows = random_lines(n, 0, 2);
+    first_outer_row = 2 * std::countr_zero(half_of(rows, 0));
+
+    std::vector<Line> lines = three_lines(n, outer, true);
+    const std::array sets = {lines[0].even_columns, lines[1].even_columns, lines[2].even_columns};
+    RowMasks allowed;
+    allowed.fill(first_bits(half_size(n, 0)));
+    Lists lists;
+    generate(Family(half_of(rows >> *first_outer_row, 0), allowed), sets, {0, 3}, SIZE_MAX, lists,
+             {});
+    const OuterLists tile(lists);
+    for (int i = 0; i < 3; ++i) lines[i].starts = tile.of(i);
+    SCOPED_TRACE(turn);
+    for (const std::uint32_t cell : checked_cells(Board(n), true, rows, lines, last_rows))
       all_placements += cell;
   }
   EXPECT_GT(all_placements, 100'000U);

@@ -111,6 +111,7 @@ TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
       for (const bool replays : {false, true}) {
         const auto tuned = make_plan(board, GetParam(),
                                      {.stripe_cells = 300,
+                                      .stream_placements = 20,
                                       .heavy = filling,
                                       .light = filling,
                                       .fold_from = 0,
@@ -123,13 +124,15 @@ TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
   }
 }
 
-TEST_P(Split, TheSearchAloneGivesTheKnownCounts) {
-  constexpr Tuning kSearches{.heavy = Filling::kSearch, .light = Filling::kSearch};
+TEST_P(Split, TheSearchAloneGivesTheKnownCountsWithTilesOrWithout) {
   for (int n = 0; n <= 15; ++n)
-    for (const int version : {1, 2})
-      EXPECT_TRUE(total(*make_plan(Board(n), GetParam(), kSearches, version)) ==
-                  known_counts(n).all)
+    for (const int version : {1, 2}) {
+      const Tuning searches{.heavy = Filling::kSearch,
+                            .light = Filling::kSearch,
+                            .tiles_below = version == 1 ? HUGE_VAL : 0};
+      EXPECT_TRUE(total(*make_plan(Board(n), GetParam(), searches, version)) == known_counts(n).all)
           << n;
+    }
 }
 
 TEST_P(Split, SpotChecksAgreeAndMeetSolutions) {

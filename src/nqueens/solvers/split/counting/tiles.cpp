@@ -42,16 +42,20 @@ struct Timed : Tile {
 
 template <class Tile>
 Tile Tiles::build(const TileName& name, const std::stop_token& stop) {
-  constexpr bool kIsStream = std::same_as<Tile, Stream>;
+  constexpr bool kIsSliced = std::same_as<Tile, Slices>, kIsOuter = std::same_as<Tile, OuterLists>;
+  const ColumnSets& columns = shared_.columns[name.k];
   const Tuning& tuning = shared_.tuning;
   const RowMasks allowed = allowed_squares(shared_, name);
-  generate(Family(name.rows, allowed),
-           shared_.columns[name.k].joined(name.colour, name.column_parity), name.lists,
-           kIsStream ? tuning.stream_placements : tuning.sliced_placements, lists_, stop);
-  if constexpr (kIsStream)
-    return Stream(lists_, allowed);
-  else
+  const std::span<const Half> sets = kIsOuter ? columns.sets(name.colour, name.column_parity)
+                                              : columns.joined(name.colour, name.column_parity);
+  generate(Family(name.rows, allowed), sets, name.lists,
+           kIsSliced ? tuning.sliced_placements : tuning.stream_placements, lists_, stop);
+  if constexpr (kIsSliced)
     return slice(shared_.isa, lists_, tuning.least_bundle, stop);
+  else if constexpr (kIsOuter)
+    return OuterLists(lists_);
+  else
+    return Stream(lists_, allowed);
 }
 
 template <class Tile>
@@ -69,5 +73,6 @@ std::shared_ptr<const Tile> Tiles::get(const TileName& name, const std::stop_tok
 
 template std::shared_ptr<const Stream> Tiles::get(const TileName&, const std::stop_token&);
 template std::shared_ptr<const Slices> Tiles::get(const TileName&, const std::stop_token&);
+template std::shared_ptr<const OuterLists> Tiles::get(const TileName&, const std::stop_token&);
 
 }  // namespace nqueens::split

@@ -1,17 +1,18 @@
-// What all threads share of one board, and its families, ready for a join. A large family comes in
-// tiles of whole lists, so that memory stays bounded.
+// What all threads share of one board, and its families, ready for a kernel. A large family comes
+// in tiles of whole lists, so that memory stays bounded.
 #pragma once
 
 #include "nqueens/solvers/split/counting/cache.hpp"
 #include "nqueens/solvers/split/counting/column_sets.hpp"
 #include "nqueens/solvers/split/counting/tuning.hpp"
 #include "nqueens/solvers/split/kernels/join.hpp"
+#include "nqueens/solvers/split/kernels/search.hpp"
 
 namespace nqueens::split {
 
 // Names the first tile of some lists of a family.
 struct TileName {
-  bool is_sliced;
+  enum Use { kStreamed, kSliced, kOuter } use;
   int k;
   Colour colour;
   int column_parity;
@@ -47,7 +48,7 @@ class Tiles {
 
   explicit Tiles(const BoardState& shared) : shared_(shared) {}
 
-  // A Stream or Slices, as the name says.
+  // A Stream, Slices or OuterLists, as the name says.
   template <class Tile>
   std::shared_ptr<const Tile> get(const TileName& name, const std::stop_token& stop);
 

@@ -75,6 +75,7 @@ Prices::Prices(int n, int even_queens, int odd_queens)
   fan_out_ = line_nodes_ / nodes(n, even_queens, odd_queens, even_queens);
 
   if (std::max(even_queens, odd_queens) > kMaxFamilyQueens) return;
+  has_outer_lists_ = std::min(even_queens, odd_queens) >= 2;
   const auto [shorter, longer] = std::minmax(even_length_, odd_length_);
   const double lanes = longer / kLaneBits + 0.5;
   // Longer lists make bundles that share more diagonals, and so let fewer visits through.

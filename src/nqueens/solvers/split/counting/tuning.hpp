@@ -33,6 +33,10 @@ struct Tuning {
   // copy.
   int fold_from = 10;
 
+  // Below this fan-out a search on an open board starts from tiles of its outer queens. Above it,
+  // they are too small a part of its time.
+  double tiles_below = 100;
+
   // To halve a line, a search places its outer queens once for each inner row. That pays from this
   // fan-out on.
   double halve_from = 60;
@@ -60,6 +64,9 @@ class Prices {
   // The nodes of a search, for each one that places an outer queen.
   double fan_out() const { return fan_out_; }
 
+  // Whether a tile can hold the outer queens, and would leave a search two rows or more.
+  bool has_outer_lists() const { return has_outer_lists_; }
+
   // Infinite if there are too many queens.
   double join(double even_lists, double odd_lists) const;
 
@@ -69,6 +76,7 @@ class Prices {
  private:
   double line_, line_nodes_, fan_out_, cell_ = HUGE_VAL;
   double even_length_, odd_length_;  // of a list
+  bool has_outer_lists_ = false;
 };
 
 struct Budget {

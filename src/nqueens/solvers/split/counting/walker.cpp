@@ -22,6 +22,17 @@ constexpr double kTablesPerTile = 40, kTablesPerLoneTile = 2;
 // The time of a walk's searches, over what it would be with no siblings.
 double share_of_searches(Symmetry symmetry) { return symmetry == Symmetry::kEven ? 0.75 : 0.85; }
 
+// Leaves the outer rows to a tile. The others are then counted from its first row, and from the
+// bottom if it is upside down.
+void keep_inner_rows(std::vector<SearchRow>& rows, const Shape& shape, Colour colour) {
+  const Half outer = half_of(shape.board_rows, colour);
+  const int first = std::countr_zero(outer), last = static_cast<int>(std::bit_width(outer)) - 1;
+  const bool is_upright = outer >> first == shape.rows[0];
+  std::erase_if(rows, [](const SearchRow& own) { return own.parity == 0; });
+  for (SearchRow& own : rows)
+    own.row = is_upright ? own.row - (2 * first + colour) : 2 * last + colour - own.row;
+}
+
 }  // namespace
 
 Layout::Layout(const BoardState& shared, int the_k, Half the_key)
@@ -53,6 +64,8 @@ Layout::Layout(const BoardState& shared, int the_k, Half the_key)
                           (filling == Filling::kCheapest && search < join);
     table_seconds[colour] = is_searched[colour] ? search : join;
     tile_seconds[colour] = is_searched[colour] ? 0 : tiles;
+    starts_from_tiles[colour] = prices.has_outer_lists() && prices.fan_out() < tuning.tiles_below &&
+                                shared.symmetry != Symmetry::kNone && !tuning.takes_other_route;
   }
 }
 
@@ -137,39 +150,51 @@ void Stripe::search(Colour colour, const Step& step, const Folding& folding,
                   &empty_table(workspace.siblings[colour]));
   }
 
+  const bool has_tiles = layout_.starts_from_tiles[colour];
+  if (has_tiles) keep_inner_rows(rows, step[colour], colour);
+
   const bool lines_are_rows = layout_.sliced == 0;
   const auto first_cell = [&](Table* table, int list) {
     return lines_are_rows ? table->cells(list) : table->cells(0) + (list - area_[0].first);
   };
   const std::span even = layout_.columns.sets(colour, 0), odd = layout_.columns.sets(colour, 1);
-  std::vector<Line> lines;
-  for (int list = area_[0].first; list < area_[0].last; ++list)
-    if (const Folding::Need need = folding.need(list); need != Folding::Need::kNothing)
-      lines.push_back({even[list],
-                       need == Folding::Need::kLastColumn,
-                       {first_cell(tables.front(), list), first_cell(tables.back(), list)}});
-  fill_lines({shared_.isa, rows, half_size(board.size(), 1), odd.first(area_[1].last),
-              lines_are_rows ? 1 : tables.front()->stride(), tables.size()},
-             lines, workspace.search_scratch, stop_);
+  TileName next = first_tile(TileName::kOuter, colour, step[colour], 0);
+  for (int& list = next.lists.first; list < area_[0].last;) {
+    const auto outer = has_tiles ? workspace.tiles.get<OuterLists>(next, stop_) : nullptr;
+    std::vector<Line> lines;
+    for (; list < area_[0].last && (!outer || list < outer->range.last); ++list)
+      if (const Folding::Need need = folding.need(list); need != Folding::Need::kNothing)
+        lines.push_back({even[list],
+                         need == Folding::Need::kLastColumn,
+                         {first_cell(tables.front(), list), first_cell(tables.back(), list)},
+                         outer ? outer->of(list) : Starts()});
+    fill_lines({shared_.isa, rows, half_size(board.size(), 1), odd.first(area_[1].last),
+                lines_are_rows ? 1 : tables.front()->stride(), tables.size()},
+               lines, workspace.search_scratch, stop_);
+  }
+}
+
+TileName Stripe::first_tile(TileName::Use use, Colour colour, const Shape& shape,
+                            int parity) const {
+  TileName name{use, layout_.k, colour, parity, shape.rows[parity], area_[parity]};
+  // Only a sliced tile must be used whole, so another small family is made once for all keys.
+  // A replay meets too few walks for that.
+  if (const int all = layout_.columns.size(parity);
+      use != TileName::kSliced && area_[parity].size() == layout_.lists[parity] &&
+      all <= kSmallFamily && !shared_.tuning.takes_other_route)
+    name.lists.last = all;
+  return name;
 }
 
 // Each sliced tile meets each streamed one.
 void Stripe::join(Colour colour, const Shape& shape, Workspace& workspace) const {
   Table& table = empty_table(workspace.slots[colour]);
   const int sliced = layout_.sliced, streamed = layout_.streamed;
-  const auto name_of = [&](int parity) {
-    return TileName{parity == sliced, layout_.k, colour, parity, shape.rows[parity], area_[parity]};
-  };
-  TileName first_stream = name_of(streamed);
-  // The join can stop inside a stream, so a small family is made once for all keys.
-  // A replay meets too few walks for that.
-  if (const int all = layout_.columns.size(streamed);
-      layout_.stripes == 1 && all <= kSmallFamily && !shared_.tuning.takes_other_route)
-    first_stream.lists.last = all;
-
+  const TileName first_stream = first_tile(TileName::kStreamed, colour, shape, streamed);
   const Join join{shared_.isa, sliced == 1 ? shape.alignment : shape.alignment.swapped(),
                   workspace.join_scratch, stop_};
-  for (TileName next_slices = name_of(sliced); next_slices.lists.size() > 0;) {
+  for (TileName next_slices = first_tile(TileName::kSliced, colour, shape, sliced);
+       next_slices.lists.size() > 0;) {
     const auto slices = workspace.tiles.get<Slices>(next_slices, stop_);
     for (TileName next_stream = first_stream; next_stream.lists.first < area_[streamed].last;) {
       const auto stream = workspace.tiles.get<Stream>(next_stream, stop_);

@@ -43,6 +43,9 @@ struct Layout {
   // of that which goes to its share of the tiles.
   std::array<bool, 2> is_searched{};
   std::array<double, 2> table_seconds{}, tile_seconds{};
+
+  // By colour: whether a search takes the placements of its outer queens from tiles.
+  std::array<bool, 2> starts_from_tiles{};
 };
 
 // The joins that a thread has timed for an estimate.
@@ -107,6 +110,7 @@ class Stripe {
 
  private:
   Table& empty_table(Workspace::Slot& slot) const;
+  TileName first_tile(TileName::Use use, Colour colour, const Shape& shape, int parity) const;
   void join(Colour colour, const Shape& shape, Workspace& workspace) const;
 
   const BoardState& shared_;

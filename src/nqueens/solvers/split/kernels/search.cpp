@@ -65,6 +65,10 @@ HWY_INLINE Pairs spared(Pairs squares, Pairs queen, const FieldPair& rows) {
                        simd::by_shorts(down, queen, hn::Load(kPairs, rows.down.data())));
 }
 
+HWY_INLINE Pairs shifted_down(Pairs bits, int by) {
+  return by < 0 ? hn::ShiftLeftSame(bits, -by) : hn::ShiftRightSame(bits, by);
+}
+
 // Lanes compare as signed numbers, which is all that AVX2 can do in one instruction.
 HWY_INLINE auto is_less(Pairs a, Pairs b) {
   const hn::RebindToSigned<simd::HalfWordTag> tag;
@@ -121,24 +125,20 @@ class Search {
 
   // Returns the nodes that it has tallied.
   std::uint64_t run(std::span<const Root> roots) {
-    for (std::size_t& size = sizes_[depth()]; const Root root : roots) {
-      Fields fields{};
-      fields[0] = depth() == 1 ? root.first_field & ~kFirstColumn : root.first_field;
-      for (int r = 1; r <= depth(); ++r)
-        fields[r] = row(r).squares & (row(r).parity == 0 ? root.even_columns : ~Half{0});
-      if (fields[depth()] == 0) continue;  // a pass needs each node to have a square to try
-      for (int i = 0; i < pairs_of(depth()); ++i) pairs(depth())[i].queue[size] = pair(fields, i);
-      ++size;
-    }
+    for (const Root& root : roots)
+      for (std::size_t at = 0; at < root.starts.size; at += kLanes) {
+        start(root, at);
+        if (sizes_[depth()] >= kPass) work_off(depth(), kPass);
+      }
     for (int left = depth(); left > 0; --left) work_off(left, 1);
     return tallied_;
   }
 
  private:
   using Fields = std::array<std::uint16_t, kMaxSize + 2>;
+  int low_field(int pair) const { return 2 * (has_siblings_ && pair < 2 ? 1 - pair : pair); }
   std::uint32_t pair(const Fields& fields, int i) const {
-    return fields[2 * (has_siblings_ && i < 2 ? 1 - i : i)] | std::uint32_t{fields[2 * i + 1]}
-                                                                  << 16;
+    return fields[low_field(i)] | std::uint32_t{fields[2 * i + 1]} << 16;
   }
 
   static constexpr int pairs_of(int left) { return left / 2 + 1; }
@@ -146,6 +146,28 @@ class Search {
   FieldPair* pairs(int left) const { return pairs_ + first_pair(left); }
   int depth() const { return static_cast<int>(rows_.size()); }
   const SearchRow& row(int from_the_end) const { return rows_[depth() - from_the_end]; }
+
+  // Queues the nodes of a vector of starts. A pass needs each to have a square to try.
+  HWY_INLINE void start(const Root& root, std::size_t at) {
+    const Pairs falling = hn::LoadU(kPairs, root.starts.falling + at);
+    const Pairs rising = hn::LoadU(kPairs, root.starts.rising + at);
+    Pairs fields[kMaxSize + 2];
+    fields[0] = all(depth() == 1 ? root.first_field & ~kFirstColumn : root.first_field);
+    fields[depth() + 1] = all(0);
+    Pairs least = hn::VecFromMask(kPairs, hn::FirstN(kPairs, root.starts.size - at));
+    for (int r = 1; r <= depth(); ++r) {
+      const int down = (row(r).row + 1) / 2;
+      fields[r] =
+          simd::without(all(row(r).squares & (row(r).parity == 0 ? root.even_columns : ~0U)),
+                        shifted_down(rising, down), shifted_down(falling, kMaxHalf - down));
+      if (r > 2 || !has_siblings_) least = lesser(least, fields[r]);
+    }
+    const Selection alive = with_field(least, 0);
+    for (int i = 0; i < pairs_of(depth()); ++i)
+      alive.store(hn::Or(fields[low_field(i)], hn::ShiftLeft<16>(fields[2 * i + 1])),
+                  &pairs(depth())[i].queue[sizes_[depth()]]);
+    sizes_[depth()] += alive.count();
+  }
 
   // The deepest queue that is long enough goes next, so none grows past two passes.
   void work_off(int left, std::size_t least_size) {
@@ -298,14 +320,24 @@ void add_terms(const std::uint8_t* bytes, const std::uint32_t* term, std::size_t
 
 }  // namespace
 
+OuterLists::OuterLists(const Lists& lists) : range(lists.range), bounds(lists.starts) {
+  const std::size_t size = lists.placements.size();
+  falling.resize(size + Starts::kNoQueens.size(), 0);
+  rising.resize(size + Starts::kNoQueens.size(), 0);
+  for (std::size_t i = 0; i < size; ++i) {
+    const Diagonals diagonals = lists.placements.diagonals[i];
+    falling[i] = reversed(diagonals & first_bits(kDiagonalsPerSlope), kDiagonalsPerSlope);
+    rising[i] = diagonals >> kFirstRising;
+  }
+}
+
 std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::size_t lines,
                              std::size_t tables) {
   // Each search ends by draining its queues, so short lines go together.
   constexpr std::size_t kBatchBytes = 1 << 16;
   width_ = std::max(width, 1);
   tables_ = tables;
-  const std::size_t batch =
-      std::min(lines, std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, FieldPair::kPass));
+  const std::size_t batch = std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, lines);
   std::memset(make_room(bytes_, batch * line_bytes()), 0, batch * line_bytes());
   lines_ = 0;
   cells_per_line_ = odd_columns.size();
@@ -384,7 +416,8 @@ void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratc
     const std::span some = lines.subspan(first, std::min(batch, lines.size() - first));
     std::array<std::vector<Root>, 2> roots;  // by needs_last_column
     for (const Line& line : some)
-      roots[line.needs_last_column].push_back({line.even_columns, scratch.tallies.add_line()});
+      roots[line.needs_last_column].push_back(
+          {line.even_columns, line.starts, scratch.tallies.add_line()});
 
     // A node adds at most 1 to a cell.
     std::uint64_t tallied = search(how.rows, roots[false]);

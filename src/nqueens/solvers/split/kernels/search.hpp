@@ -10,7 +10,7 @@
 
 #include "nqueens/board.hpp"
 #include "nqueens/core/stop.hpp"
-#include "nqueens/solvers/split/kernels/table.hpp"
+#include "nqueens/solvers/split/kernels/family.hpp"
 #include "nqueens/solvers/split/units/halves.hpp"
 #include "support/simd/isa.hpp"
 
@@ -32,8 +32,35 @@ struct SearchRow {
   }
 };
 
+// The diagonals of some placements of the outer queens. A search starts from each, and is given
+// only the inner rows, with the first outer row as row 0. By default it starts from an empty board.
+struct Starts {
+  static constexpr std::array<std::uint32_t, 16> kNoQueens{};  // whole vectors are read
+
+  const std::uint32_t *falling = kNoQueens.data(), *rising = kNoQueens.data();
+  std::size_t size = 1;
+};
+
+// Lists of the outer family, as the search reads them: the diagonals of both slopes go from left to
+// right.
+struct OuterLists {
+  explicit OuterLists(const Lists& lists);
+
+  Starts of(int list) const {
+    const std::size_t first = bounds[list - range.first];
+    return {&falling[first], &rising[first], bounds[list - range.first + 1] - first};
+  }
+
+  std::size_t bytes() const { return bytes_of(bounds, falling, rising); }
+
+  ListRange range;
+  std::vector<std::uint32_t> bounds;  // where each list begins, and the last ends
+  Buffer<std::uint32_t> falling, rising;
+};
+
 struct Root {
   Half even_columns;
+  Starts starts;
   std::uint32_t first_field;  // from Tallies::add_line()
 };
 
@@ -98,6 +125,7 @@ struct Line {
   Half even_columns;
   bool needs_last_column;                     // if so, its other cells are left 0
   std::array<std::uint32_t*, 2> first_cells;  // of each table
+  Starts starts{};
 };
 
 // What the lines of a table have in common.
