@@ -85,7 +85,7 @@ TEST(GpuKernels, SearchTheWidestLinesInSlices) {
     lines.nodes = 1e7;
     stripe.even[0].is_reversed[colour] = false;
     cells[colour].resize(stripe.odd.size());
-    const std::array line = {Line{0x8101, false, cells[colour].data()}};
+    const std::array line = {Line{0x8101, false, {cells[colour].data()}}};
     fill_lines({best_isa(), search_order(shared.board, colour == kBlack, step[colour].board_rows),
                 16, layout.columns.sets(colour, 1), 1},
                line, scratch, {});
