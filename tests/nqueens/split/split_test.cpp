@@ -126,12 +126,13 @@ TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
 
 TEST_P(Split, TheSearchAloneGivesTheKnownCountsWithTilesOrWithout) {
   for (int n = 0; n <= 15; ++n)
-    for (const int version : {1, 2}) {
-      const Tuning searches{.heavy = Filling::kSearch,
-                            .light = Filling::kSearch,
-                            .tiles_below = version == 1 ? HUGE_VAL : 0};
-      EXPECT_TRUE(total(*make_plan(Board(n), GetParam(), searches, version)) == known_counts(n).all)
-          << n;
+    for (const double tiles_below : {0.0, HUGE_VAL}) {
+      const Tuning searches{
+          .heavy = Filling::kSearch, .light = Filling::kSearch, .tiles_below = tiles_below};
+      for (const int version : {1, 2})
+        EXPECT_TRUE(total(*make_plan(Board(n), GetParam(), searches, version)) ==
+                    known_counts(n).all)
+            << n;
     }
 }
 
