@@ -121,28 +121,26 @@ HWY_INLINE HalfWords without(HalfWords lanes, HalfWords a, HalfWords b) {
 #endif
 }
 
-template <class Tag>
-HWY_INLINE bool exceeds(Tag tag, hn::Vec<Tag> bytes, std::uint8_t limit) {
-  const auto limits = hn::Set(tag, limit);
-  return !hn::AllTrue(tag, hn::Eq(hn::Max(bytes, limits), limits));
-}
+// The counter that a bit adds to, in a row of 32. This order needs no shuffle.
+constexpr int wide_counter(int bit) { return bit % 8 * 4 + bit / 8; }
 
-// Adds to rows of 16 counters, which are bytes. An order is 32 bits: the low half is twice the
-// number of a row, and the high half has a bit for each counter that gains 1.
-class RowCounter {
+// Rows of 16 or 32 counters, which are bytes that stop at 255. An order is 32 bits, of which the
+// low half is twice the number of a row.
+template <std::size_t kCounters>
+class CounterRows {
   using OrderTag = hn::CappedTag<std::uint32_t, 8>;
-  using RowTag = hn::CappedTag<std::uint8_t, 16>;
-  using Row = hn::Vec<RowTag>;
+  using RowTag = hn::CappedTag<std::uint8_t, kCounters>;
 
  public:
   static constexpr std::size_t kOrders = hn::MaxLanes(OrderTag());  // that add() takes
 
-  HWY_INLINE explicit RowCounter(std::uint8_t* rows) : rows_(rows), most_(hn::Zero(RowTag())) {}
+  HWY_INLINE explicit CounterRows(std::uint8_t* rows) : rows_(rows) {}
 
-  HWY_INLINE void add(const std::uint32_t* orders) {
+  // For 16: counter c gains bit c of the order's high half.
+  HWY_INLINE void add(const std::uint32_t* orders) const {
 #if HWY_TARGET == HWY_SCALAR
     for (std::uint32_t bits = *orders >> 16; bits != 0; bits &= bits - 1)
-      most_.raw = std::max(most_.raw, ++row_of(*orders)[std::countr_zero(bits)]);
+      gain(row_of(*orders)[std::countr_zero(bits)]);
 #else
     alignas(16) static constexpr std::array<std::uint8_t, 16> kByte = {2, 2, 2, 2, 2, 2, 2, 2,
                                                                        3, 3, 3, 3, 3, 3, 3, 3};
@@ -150,78 +148,69 @@ class RowCounter {
     const hn::Repartition<std::uint64_t, OrderTag> words;
     const auto all = hn::BitCast(bytes, hn::Load(OrderTag(), orders));
     const auto own_bit = hn::BitCast(bytes, hn::Set(words, 0x8040201008040201));
-    const auto add_lane = [&](int lane) HWY_ATTR {  // of each 128 bits
+    for (int lane = 0; lane < 4; ++lane) {  // of each 128 bits
       const auto from = hn::Add(hn::LoadDup128(bytes, kByte.data()), hn::Set(bytes, 4 * lane));
       const auto bits = hn::And(hn::TableLookupBytes(all, from), own_bit);
-      return add_rows(bytes, hn::Min(bits, hn::Set(bytes, 1)), orders + lane);
-    };
-    const Row sums[] = {add_lane(0), add_lane(1), add_lane(2), add_lane(3)};
-    most_ = hn::Max(most_, hn::Max(hn::Max(sums[0], sums[1]), hn::Max(sums[2], sums[3])));
+      add_blocks(bytes, hn::Min(bits, hn::Set(bytes, 1)), orders + lane);
+    }
 #endif
   }
 
-  // Whether it has met a counter that is now above this.
-  HWY_INLINE bool has_passed(std::uint8_t limit) const { return exceeds(RowTag(), most_, limit); }
+  // For 32: each order has a word of gains.
+  HWY_INLINE void add(const std::uint32_t* orders, const std::uint32_t* gains) const {
+    for (std::size_t i = 0; i < kOrders; ++i) {
+      std::uint8_t* const row = row_of(orders[i]);
+#if HWY_TARGET == HWY_SCALAR
+      for (std::uint32_t bits = gains[i]; bits != 0; bits &= bits - 1)
+        gain(row[wide_counter(std::countr_zero(bits))]);
+#else
+      alignas(32) static constexpr std::array<std::uint32_t, 8> kOwnBits = {
+          0x01010101, 0x02020202, 0x04040404, 0x08080808,
+          0x10101010, 0x20202020, 0x40404040, 0x80808080};
+      const auto all = hn::Set(OrderTag(), gains[i]);
+      for (std::size_t at = 0; at < kOwnBits.size(); at += kOrders) {
+        const auto bits = hn::BitCast(RowTag(), hn::And(all, hn::Load(OrderTag(), &kOwnBits[at])));
+        add_to(row + 4 * at, hn::Min(bits, hn::Set(RowTag(), 1)));
+      }
+#endif
+    }
+  }
+
+  // Whether a counter is above the limit, in the row of every so many of these orders.
+  HWY_INLINE bool exceed(std::uint8_t limit, const std::uint32_t* orders, std::size_t size,
+                         std::size_t stride) const {
+    const auto limits = hn::Set(RowTag(), limit);
+    auto most = limits;
+    for (std::size_t i = 0; i < size; i += stride)
+      for (std::size_t at = 0; at < kCounters; at += hn::MaxLanes(RowTag()))
+        most = hn::Max(most, hn::Load(RowTag(), row_of(orders[i]) + at));
+    return !hn::AllTrue(RowTag(), hn::Eq(most, limits));
+  }
 
  private:
   HWY_INLINE std::uint8_t* row_of(std::uint32_t order) const {
-    return rows_ + std::size_t{8} * (order & 0xffff);
+    return rows_ + kCounters / 2 * (order & 0xffff);
   }
 
-  // Adds each 128 bits to the row of the order that they came from. Returns the greatest sums.
+  HWY_INLINE static void gain(std::uint8_t& counter) { counter += counter < 0xff; }
+
+  HWY_INLINE static void add_to(std::uint8_t* counters, hn::Vec<RowTag> ones) {
+    hn::Store(hn::SaturatedAdd(ones, hn::Load(RowTag(), counters)), RowTag(), counters);
+  }
+
+  // Adds each 128 bits to the row of the order that they came from.
   template <class Tag>
-  HWY_INLINE Row add_rows(Tag /*tag*/, hn::Vec<Tag> ones, const std::uint32_t* order) const {
+  HWY_INLINE void add_blocks(Tag /*tag*/, hn::Vec<Tag> ones, const std::uint32_t* order) const {
     if constexpr (hn::MaxLanes(Tag()) > 16) {
       const hn::Half<Tag> half;
-      const Row low = add_rows(half, LowerHalf(half, ones), order);
-      return hn::Max(low, add_rows(half, UpperHalf(half, ones), order + hn::MaxLanes(half) / 4));
+      add_blocks(half, LowerHalf(half, ones), order);
+      add_blocks(half, UpperHalf(half, ones), order + hn::MaxLanes(half) / 4);
     } else {
-      std::uint8_t* const row = row_of(*order);
-      const Row sums = hn::Add(ones, hn::Load(RowTag(), row));
-      hn::Store(sums, RowTag(), row);
-      return sums;
+      add_to(row_of(*order), ones);
     }
   }
 
   std::uint8_t* rows_;
-  Row most_;
-};
-
-// The same for rows of 32 counters, with a bit of `gains` for each.
-class WideRowCounter {
-  using Bytes = hn::CappedTag<std::uint8_t, 32>;
-
- public:
-  HWY_INLINE explicit WideRowCounter(std::uint8_t* rows) : rows_(rows), most_(hn::Zero(Bytes())) {}
-
-  HWY_INLINE void add(std::uint16_t twice_the_row, std::uint32_t gains) {
-    std::uint8_t* const row = rows_ + std::size_t{16} * twice_the_row;
-#if HWY_TARGET == HWY_SCALAR
-    for (; gains != 0; gains &= gains - 1)
-      most_.raw = std::max(most_.raw, ++row[std::countr_zero(gains)]);
-#else
-    alignas(32) static constexpr std::array<std::uint64_t, 4> kByte = {
-        0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303};
-    const Bytes bytes;
-    const hn::Repartition<std::uint64_t, Bytes> words;
-    const auto all = hn::BitCast(bytes, hn::Set(hn::Repartition<std::uint32_t, Bytes>(), gains));
-    const auto own_bit = hn::BitCast(bytes, hn::Set(words, 0x8040201008040201));
-    for (std::size_t at = 0; at < 32; at += hn::MaxLanes(bytes)) {
-      const auto from = hn::BitCast(bytes, hn::Load(words, &kByte[at / 8]));
-      const auto ones =
-          hn::Min(hn::And(hn::TableLookupBytes(all, from), own_bit), hn::Set(bytes, 1));
-      const auto sums = hn::Add(ones, hn::Load(bytes, row + at));
-      hn::Store(sums, bytes, row + at);
-      most_ = hn::Max(most_, sums);
-    }
-#endif
-  }
-
-  HWY_INLINE bool has_passed(std::uint8_t limit) const { return exceeds(Bytes(), most_, limit); }
-
- private:
-  std::uint8_t* rows_;
-  hn::Vec<Bytes> most_;
 };
 
 // The set bits of each byte.

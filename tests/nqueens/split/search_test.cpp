@@ -178,6 +178,26 @@ TEST_P(SplitSearch, CountsMoreThanTheBytesOfATallyHold) {
     EXPECT_GT(std::ranges::max(cells), 2 * 0xffU);
 }
 
+// Each start leaves row 1 one square. It is column 0 in just the nodes that are usually checked.
+TEST_P(SplitSearch, CountsAgainIfATallyRunsFullUnchecked) {
+  constexpr std::uint32_t kStarts = 1600;
+  const std::vector<std::uint32_t> falling(kStarts);
+  std::vector<std::uint32_t> rising(kStarts, 0b010);
+  const std::size_t stride = Tallies().stride();
+  for (std::size_t i = 0; i < kStarts; i += stride) rising[i] = 0b100;
+  const std::vector<SearchRow> rows = {{1, 1, 0b011}, {21, 1, 0b100}, {23, 1, 0b100}};
+  const std::vector<Half> odd_columns = {0b101, 0b110};
+  for (const std::size_t tables : {1, 2}) {
+    std::array<std::array<std::uint32_t, 2>, 2> cells{};
+    const std::array lines = {Line{
+        0, false, {cells[0].data(), cells[1].data()}, {falling.data(), rising.data(), kStarts}}};
+    fill_lines({GetParam(), std::span(rows).first(1 + tables), 3, odd_columns, 1, tables}, lines,
+               scratch, {});
+    for (const auto& table : std::span(cells).first(tables))
+      EXPECT_THAT(table, testing::ElementsAre(kStarts / stride, kStarts - kStarts / stride));
+  }
+}
+
 // The board keeps a few squares beside those of one placement.
 TEST_P(SplitSearch, FillsALineOfVeryManyQueens) {
   constexpr int kN = 32, kQueens = 23;

@@ -45,8 +45,9 @@ constexpr std::size_t kLanes = hn::MaxLanes(kPairs), kPass = FieldPair::kPass;
 constexpr int kUnrolledRows = 20;
 constexpr int kAnyRows = 0;
 
-// Of the tallies, in nodes. Each adds at most 1 to a byte.
+// Of the tallies, in nodes. Each adds at most 1 to a byte, so if all are checked none reaches 255.
 constexpr std::size_t kBetweenChecks = 64;
+constexpr std::uint8_t kMostInByte = 0xfe - kBetweenChecks;
 
 // The first column is no part of a tally's number.
 constexpr std::uint32_t kFirstColumn = 1;
@@ -171,8 +172,8 @@ class Search {
 
   // The deepest queue that is long enough goes next, so none grows past two passes.
   void work_off(int left, std::size_t least_size) {
-    if (left == 1) return tally();
-    if (left == 2 && has_siblings_) return tally_siblings();
+    if (left == 1) return tally<1>();
+    if (left == 2 && has_siblings_) return tally<2>();
     while (sizes_[left] >= least_size) {
       poll(stop_);
       left == 3 && has_siblings_ ? pass<3, true>(left) : choose_pass(left);
@@ -234,28 +235,22 @@ class Search {
     sizes_[left - 1] = born;
   }
 
+  // The nodes have a last row for each table, and their last pair has the number of their tally.
+  template <int Tables>
   HWY_NOINLINE void tally() {
-    std::uint32_t* const nodes = pairs(1)->queue.data();
-    const std::size_t size = std::exchange(sizes_[1], 0);
-    hn::StoreU(all(0), kPairs, nodes + size);
-    for (std::size_t at = 0; at < size;) {
-      simd::RowCounter counter(tallies_.bytes());
-      for (const auto end = std::min(size, at + kBetweenChecks); at < end; at += counter.kOrders)
-        counter.add(nodes + at);
-      if (HWY_UNLIKELY(counter.has_passed(0xff - kBetweenChecks))) tallies_.flush();
-    }
-    tallied_ += size;
-  }
-
-  HWY_NOINLINE void tally_siblings() {
-    const std::uint32_t *last_rows = pairs(2)[0].queue.data(), *columns = pairs(2)[1].queue.data();
-    const std::size_t size = std::exchange(sizes_[2], 0);  // whole vectors
-    for (std::size_t at = 0; at < size;) {
-      simd::WideRowCounter counter(tallies_.bytes());
-      for (const auto end = std::min(size, at + kBetweenChecks); at < end; at += kLanes)
-        for (std::size_t i = 0; i < kLanes; ++i)
-          counter.add(static_cast<std::uint16_t>(columns[at + i]), last_rows[at + i]);
-      if (HWY_UNLIKELY(counter.has_passed(0xff - kBetweenChecks))) tallies_.flush();
+    std::uint32_t* const nodes = pairs(Tables)[Tables - 1].queue.data();
+    const std::uint32_t* const last_rows = pairs(Tables)->queue.data();
+    const std::size_t size = std::exchange(sizes_[Tables], 0), stride = tallies_.stride();
+    if (Tables == 1) hn::StoreU(all(0), kPairs, nodes + size);  // siblings come in whole vectors
+    const simd::CounterRows<Tables * Tallies::kBytes> counters(tallies_.bytes());
+    for (std::size_t first = 0; first < size; first += kBetweenChecks) {
+      const std::size_t some = std::min(size - first, kBetweenChecks);
+      for (std::size_t at = first; at < first + some; at += counters.kOrders)
+        if constexpr (Tables == 1)
+          counters.add(nodes + at);
+        else
+          counters.add(nodes + at, last_rows + at);
+      if (HWY_UNLIKELY(counters.exceed(kMostInByte, nodes + first, some, stride))) tallies_.flush();
     }
     tallied_ += size;
   }
@@ -283,6 +278,8 @@ HWY_AFTER_NAMESPACE();
 namespace nqueens::split {
 
 HWY_EXPORT(search_kernel);
+
+namespace simd = support::HWY_NAMESPACE;
 
 namespace {
 
@@ -340,6 +337,8 @@ std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::
   const std::size_t batch = std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, lines);
   std::memset(make_room(bytes_, batch * line_bytes()), 0, batch * line_bytes());
   lines_ = 0;
+  stride_ = kUsualStride;
+  has_overflowed_ = false;
   cells_per_line_ = odd_columns.size();
 
   terms_.clear();
@@ -348,7 +347,8 @@ std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::
     for (std::uint64_t lasts = set != 0 ? set : first_bits(kBytes); lasts;) {
       const int last = pop_lowest(lasts);
       const std::uint64_t free = ~(set & ~bit(last)) & first_bits(width_);
-      terms_.push_back(free / 2 * tables * kBytes + last);
+      const int byte = tables == 1 ? last : simd::wide_counter(last);
+      terms_.push_back(free / 2 * tables * kBytes + byte);
     }
   return batch;
 }
@@ -365,16 +365,19 @@ void Tallies::flush() {
     std::uint8_t* const bytes = &bytes_[line * line_bytes()];
     for (std::size_t table = 0; table < tables_; ++table)
       add_terms(
-          bytes + table * kBytes, terms_.data(), terms,
+          bytes + simd::wide_counter(kBytes * table), terms_.data(), terms,
           std::span(cells_).subspan((line * tables_ + table) * cells_per_line_, cells_per_line_));
+    has_overflowed_ |= std::memchr(bytes, 0xff, line_bytes()) != nullptr;
     std::memset(bytes, 0, line_bytes());
   }
 }
 
-std::span<const std::uint32_t> Tallies::take_cells() {
+std::optional<std::span<const std::uint32_t>> Tallies::take_cells() {
   flush();
   lines_ = 0;
-  return cells_;
+  if (!std::exchange(has_overflowed_, false)) return cells_;
+  stride_ = 1;
+  return std::nullopt;
 }
 
 SearchRow search_row(const Board& board, bool black, int row) {
@@ -412,7 +415,7 @@ void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratc
   const std::size_t cells = how.odd_columns.size();
   const std::size_t batch =
       scratch.tallies.prepare(how.width, how.odd_columns, lines.size(), how.tables);
-  for (std::size_t first = 0; first < lines.size(); first += batch) {
+  for (std::size_t first = 0; first < lines.size();) {
     const std::span some = lines.subspan(first, std::min(batch, lines.size() - first));
     std::array<std::vector<Root>, 2> roots;  // by needs_last_column
     for (const Line& line : some)
@@ -426,12 +429,14 @@ void fill_lines(const LineSearch& how, std::span<const Line> lines, SearchScratc
     if (tallied > UINT32_MAX)
       throw std::overflow_error("a line of the split solver has too many placements to count");
 
-    const std::span counts = scratch.tallies.take_cells();
+    const auto counts = scratch.tallies.take_cells();
+    if (!counts) continue;  // with the same lines
     for (std::size_t table = 0; table < how.tables; ++table)
       for (std::size_t cell = 0; cell < cells; ++cell)
         for (std::size_t i = 0; i < some.size(); ++i)
           some[i].first_cells[table][cell * how.cell_stride] =
-              counts[(i * how.tables + table) * cells + cell];
+              (*counts)[(i * how.tables + table) * cells + cell];
+    first += batch;
   }
 }
 

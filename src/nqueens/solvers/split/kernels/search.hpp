@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "nqueens/board.hpp"
@@ -75,7 +76,7 @@ struct alignas(4096) FieldPair {
 
 // The leaves of some lines. A tally has a byte for each column that the last queen may take, and
 // there is one for each set of odd columns that the others leave free. Those sets have one size, so
-// all but their first column tell them apart. The tallies of siblings lie side by side.
+// all but their first column tell them apart. The tallies of siblings are interleaved.
 class Tallies {
  public:
   static constexpr std::size_t kBytes = 16;
@@ -90,16 +91,25 @@ class Tallies {
   std::uint8_t* bytes() { return bytes_.data(); }
   bool has_siblings() const { return tables_ == 2; }
 
-  // Moves all from the bytes to the cells, before a byte can overflow.
+  // A search checks the tally of every so many nodes, and flushes if a byte of it is nearly full.
+  std::size_t stride() const { return stride_; }
+
+  // Moves all from the bytes to the cells.
   void flush();
 
   // By line, table and cell, for the lines since the last call. They last until add_line().
-  std::span<const std::uint32_t> take_cells();
+  // Nothing if a byte ran full unchecked. The stride is then 1, so a second try cannot fail.
+  std::optional<std::span<const std::uint32_t>> take_cells();
 
  private:
+  // A byte takes 64 nodes to go from nearly full to full, and its tally is seldom missed so long.
+  static constexpr std::size_t kUsualStride = 16;
+
   std::size_t line_bytes() const { return tables_ * kBytes / 2 << width_; }
 
   int width_ = 0;
+  std::size_t stride_ = kUsualStride;
+  bool has_overflowed_ = false;
   std::size_t lines_ = 0, tables_ = 1, cells_per_line_ = 0;
   Buffer<std::uint8_t> bytes_;
   std::vector<std::uint32_t> terms_;  // the bytes that add up to each cell
