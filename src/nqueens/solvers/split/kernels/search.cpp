@@ -49,9 +49,6 @@ constexpr int kAnyRows = 0;
 constexpr std::size_t kBetweenChecks = 64;
 constexpr std::uint8_t kMostInByte = 0xfe - kBetweenChecks;
 
-// The first column is no part of a tally's number.
-constexpr std::uint32_t kFirstColumn = 1;
-
 HWY_INLINE Pairs all(std::uint32_t pair) { return hn::Set(kPairs, pair); }
 
 HWY_INLINE Pairs lesser(Pairs a, Pairs b) {
@@ -153,7 +150,7 @@ class Search {
     const Pairs falling = hn::LoadU(kPairs, root.starts.falling + at);
     const Pairs rising = hn::LoadU(kPairs, root.starts.rising + at);
     Pairs fields[kMaxSize + 2];
-    fields[0] = all(depth() == 1 ? root.first_field & ~kFirstColumn : root.first_field);
+    fields[0] = all(root.first_field);
     fields[depth() + 1] = all(0);
     Pairs least = hn::VecFromMask(kPairs, hn::FirstN(kPairs, root.starts.size - at));
     for (int r = 1; r <= depth(); ++r) {
@@ -210,10 +207,7 @@ class Search {
 
       if constexpr (IsLast) {
         // So few die here that it is quicker to tally them too.
-        constexpr int kWithColumns = Left - 2;
-        if (Left == 3) hn::Store(child(0), kPairs, &next->queue[born]);
-        hn::Store(hn::AndNot(all(kFirstColumn), child(kWithColumns)), kPairs,
-                  &next[kWithColumns].queue[born]);
+        for (int i = 0; i < child_pairs; ++i) hn::Store(child(i), kPairs, &next[i].queue[born]);
         born += kLanes;
       } else {
         Pairs children[pairs_of(Left == kAnyRows ? kMaxSize : Left)];
@@ -332,7 +326,7 @@ std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::
                              std::size_t tables) {
   // Each search ends by draining its queues, so short lines go together.
   constexpr std::size_t kBatchBytes = 1 << 16;
-  width_ = std::max(width, 1);
+  width_ = std::max(width, 3);  // so that field 0 of a live node is never empty
   tables_ = tables;
   const std::size_t batch = std::clamp<std::size_t>(kBatchBytes / line_bytes(), 1, lines);
   std::memset(make_room(bytes_, batch * line_bytes()), 0, batch * line_bytes());
@@ -356,7 +350,7 @@ std::size_t Tallies::prepare(int width, std::span<const Half> odd_columns, std::
 std::uint32_t Tallies::add_line() {
   if (lines_ == 0) cells_.clear();
   cells_.resize(cells_.size() + tables_ * cells_per_line_);
-  return lines_++ << width_ | first_bits(width_);
+  return lines_++ << width_ | (first_bits(width_) - 1);
 }
 
 void Tallies::flush() {

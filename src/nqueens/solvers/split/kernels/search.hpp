@@ -85,7 +85,8 @@ class Tallies {
   std::size_t prepare(int width, std::span<const Half> odd_columns, std::size_t lines,
                       std::size_t tables);
 
-  // Returns the first field of a root: all odd columns, and the number of its line above them.
+  // Returns the first field of a root: all odd columns but the first, and the number of its line
+  // above them.
   std::uint32_t add_line();
 
   std::uint8_t* bytes() { return bytes_.data(); }
