@@ -131,12 +131,13 @@ TEST_P(SplitProof, EveryHalfOfTheColumnsHasItsWeightUnderEveryKey) {
           ASSERT_EQ(columns.sets(kBlack, parity)[list], set);
           ASSERT_EQ(columns.sets(kWhite, parity)[list], set ^ halves.all);
           ASSERT_EQ(sliced.at(list), streamed.at(list));
-          found[set] += sliced[list];
+          found[n % 2 == 1 && parity == 0 ? std::min<Set>(set, halves.mirrors[set]) : set] +=
+              sliced[list];
         }
         for (const Set set : halves.by_members[k - parity * (n % 2)]) {
           const int weight = (halves.keys[set] < key) + (halves.keys[set] <= key);
-          // On an odd board the mirror keeps the rows. The lesser of an even half and its image
-          // then weighs for both, and the odd halves set no limit.
+          // On an odd board the mirror keeps the rows. Either of an even half and its image
+          // may then weigh for both, and the odd halves set no limit.
           if (n % 2 == 0) expected[set] = weight;
           if (n % 2 == 1 && parity == 0) expected[std::min(set, halves.mirrors[set])] += weight;
           if (n % 2 == 1 && parity == 1) expected[set] = 4;

@@ -115,9 +115,9 @@ void Stripe::fill(Colour colour, const Step& step, Workspace& workspace) const {
   const Folding& folding = layout_.columns.folding(colour);
   if (layout_.is_searched[colour]) {
     search(colour, step, folding, workspace);
-    folding.complete_search(slot.table);
+    folding.complete_search(slot.table, layout_.sliced);
     if (step.siblings[colour]) {
-      folding.complete_search(sibling.table);
+      folding.complete_search(sibling.table, layout_.sliced);
       sibling.content = {layout_.k, area_, step.siblings[colour]->shape};
     }
   } else {
