@@ -56,11 +56,11 @@ HWY_INLINE Pairs lesser(Pairs a, Pairs b) {
 }
 
 // The squares that a queen leaves free. She is one bit, so a product is the union of her shifts.
-HWY_INLINE Pairs spared(Pairs squares, Pairs queen, const FieldPair& rows) {
+HWY_INLINE Pairs spared(Pairs squares, Pairs queen, Pairs ups, Pairs downs) {
   const auto up = [](auto x, auto y) HWY_ATTR { return hn::Mul(x, y); };
   const auto down = [](auto x, auto y) HWY_ATTR { return hn::MulHigh(x, y); };
-  return simd::without(squares, simd::by_shorts(up, queen, hn::Load(kPairs, rows.up.data())),
-                       simd::by_shorts(down, queen, hn::Load(kPairs, rows.down.data())));
+  return simd::without(squares, simd::by_shorts(up, queen, ups),
+                       simd::by_shorts(down, queen, downs));
 }
 
 HWY_INLINE Pairs shifted_down(Pairs bits, int by) {
@@ -115,8 +115,8 @@ class Search {
         down[r] = bit(16) >> reach.down;
       }
       for (int i = 0; i < pairs_of(left); ++i) {
-        hn::Store(all(pair(up, i)), kPairs, pairs(left)[i].up.data());
-        hn::Store(all(pair(down, i)), kPairs, pairs(left)[i].down.data());
+        pairs(left)[i].up = pair(up, i);
+        pairs(left)[i].down = pair(down, i);
       }
     }
   }
@@ -199,29 +199,35 @@ class Search {
     // The lanes past the end have no child that lives, and nothing to try.
     for (const int i : {last - 1, last}) hn::StoreU(all(0), kPairs, &own[i].queue[size]);
 
+    // Whatever is read twice is kept in registers, as each store might change it in memory.
+    using Node = Pairs[pairs_of(Left == kAnyRows ? kMaxSize : Left)];
+    Node up, down;
+    for (int i = 0; i < child_pairs; ++i) {
+      up[i] = all(own[i].up);
+      down[i] = all(own[i].down);
+    }
     for (std::size_t at = kept; at < size; at += kLanes) {
-      const auto node = [&](int i) HWY_ATTR { return hn::Load(kPairs, &own[i].queue[at]); };
-      const Pairs untried = hn::And(node(last), hn::Sub(node(last), all(1 << 16 * half)));
-      const Pairs queen = simd::pick_shorts(hn::Xor(node(last), untried), half, half);
-      const auto child = [&](int i) HWY_ATTR { return spared(node(i), queen, own[i]); };
+      Node node, child;
+      for (int i = 0; i <= last; ++i) node[i] = hn::Load(kPairs, &own[i].queue[at]);
+      const Pairs untried = hn::And(node[last], hn::Sub(node[last], all(1 << 16 * half)));
+      const Pairs queen = simd::pick_shorts(hn::Xor(node[last], untried), half, half);
+      for (int i = 0; i < child_pairs; ++i) child[i] = spared(node[i], queen, up[i], down[i]);
 
       if constexpr (IsLast) {
         // So few die here that it is quicker to tally them too.
-        for (int i = 0; i < child_pairs; ++i) hn::Store(child(i), kPairs, &next[i].queue[born]);
+        for (int i = 0; i < child_pairs; ++i) hn::Store(child[i], kPairs, &next[i].queue[born]);
         born += kLanes;
       } else {
-        Pairs children[pairs_of(Left == kAnyRows ? kMaxSize : Left)];
-        Pairs least = children[0] = child(0);
-        if (Left != 3) least = hn::Or(least, immortal);
-        for (int i = 1; i < child_pairs; ++i) least = lesser(least, children[i] = child(i));
-        if (sorts) sort_last_rows(children);
+        Pairs least = Left == 3 ? child[0] : hn::Or(child[0], immortal);
+        for (int i = 1; i < child_pairs; ++i) least = lesser(least, child[i]);
+        if (sorts) sort_last_rows(child);
         const Selection alive = with_both_fields(least);
-        for (int i = 0; i < child_pairs; ++i) alive.store(children[i], &next[i].queue[born]);
+        for (int i = 0; i < child_pairs; ++i) alive.store(child[i], &next[i].queue[born]);
         born += alive.count();
       }
 
       const Selection unspent = with_field(untried, half);
-      for (int i = 0; i < last; ++i) unspent.store(node(i), &own[i].queue[kept]);
+      for (int i = 0; i < last; ++i) unspent.store(node[i], &own[i].queue[kept]);
       unspent.store(untried, &own[last].queue[kept]);
       kept += unspent.count();
     }

@@ -71,7 +71,7 @@ struct alignas(4096) FieldPair {
   static constexpr std::size_t kPass = 480;  // a queue gets a pass once it has so many nodes
 
   std::array<std::uint32_t, 2 * (kPass + kMostLanes)> queue;
-  std::array<std::uint32_t, kMostLanes> up, down;  // multipliers that shift a queen onto its rows
+  std::uint32_t up, down;  // multipliers that shift a queen onto its rows
 };
 
 // The leaves of some lines. A tally has a byte for each column that the last queen may take, and
