@@ -94,7 +94,7 @@ class SplitPlan final : public Plan {
   void change_route() override {
     wanted_.takes_other_route = shared_.tuning.takes_other_route = true;
     // A tile that serves one walk has no time to repay many small bundles.
-    wanted_.least_bundle = shared_.tuning.least_bundle = 4 * Tuning().least_bundle;
+    wanted_.least_bundle = shared_.tuning.least_bundle = 2 * Tuning().least_bundle;
   }
 
  private:

@@ -46,7 +46,8 @@ class Slicer {
       if (lists.length(list) > 0)
         left_.push_back(
             {lists.placements.diagonals.data() + lists.start(list), lists.length(list), list});
-    lanes_.reserve(lists.placements.size() / 4 * 5 + kLaneBits * left_.size() + kBlockBits);
+    lanes_.reserve(lists.placements.size() / 4 * 5 + kLaneBits * left_.size() + kBlockBits +
+                   lists.longest);
   }
 
   Slices slice(const std::stop_token& stop) && {
@@ -69,6 +70,29 @@ class Slicer {
     std::size_t size;
     int list;
     std::size_t taken = 0;  // by the bundle in hand
+
+    // Moves so many placements that stand on all these diagonals. `to` needs room for every one.
+    HWY_INLINE void move_out(Diagonals chosen, std::size_t wanted, Diagonals* to) {
+      const Words all = hn::Set(kWords, chosen);
+      Diagonals *kept = placements, *moved = to;
+      const Diagonals *next = placements, *const end = placements + size;
+      for (; end - next >= kWordsPerVector; next += kWordsPerVector) {
+        const Words some = hn::LoadU(kWords, next);
+        const auto fits = hn::Eq(hn::And(some, all), all);
+        const Selection going(kWords, fits), staying(kWords, hn::Not(fits));
+        going.store(some, moved);
+        staying.store(some, kept);
+        moved += going.count();
+        kept += staying.count();
+      }
+      for (; next != end; ++next) {
+        const bool fits = ((*moved = *kept = *next) & chosen) == chosen;
+        moved += fits;
+        kept += !fits;
+      }
+      std::copy(to + wanted, moved, kept);
+      size -= wanted;
+    }
   };
 
   // Of one list in the sample, and short enough for a byte to count it.
@@ -152,25 +176,18 @@ class Slicer {
     const std::size_t blocks = (lanes + kBlockLanes - 1) / kBlockLanes;
     slices_.bundles.push_back(
         {chosen, static_cast<int>(first / kBlockBits), static_cast<int>(lanes)});
-    lanes_.resize(first + blocks * kBlockBits);
+    lanes_.resize(first + blocks * kBlockBits + slices_.longest_list);
     Diagonals* next = lanes_.data() + first;
     for (Rest& rest : left_) {
       const std::size_t own = std::min(lanes, lanes_for(rest.taken));
       const std::size_t taken = std::min(rest.taken, own * kLaneBits);
-      // From the back, so that each gap is filled with a placement that stays.
-      for (std::size_t i = rest.size, found = 0; found < taken;) {
-        const Diagonals placement = rest.placements[--i];
-        const bool goes = fits(placement);
-        next[found] = placement;
-        found += goes;
-        rest.size -= goes;
-        rest.placements[i] = rest.placements[goes ? rest.size : i];
-      }
+      if (taken > 0) rest.move_out(chosen, taken, next);
       std::fill(next + taken, next + own * kLaneBits, bit(kVacant));
       next += own * kLaneBits;
       lanes -= own;
       slices_.owners.insert(slices_.owners.end(), own, rest.list);
     }
+    lanes_.resize(first + blocks * kBlockBits);
     std::fill(next, lanes_.data() + lanes_.size(), bit(kVacant));
     slices_.owners.resize(lanes_.size() / kLaneBits, slices_.range.first);
     std::erase_if(left_, [](const Rest& rest) { return rest.size == 0; });
