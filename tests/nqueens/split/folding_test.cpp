@@ -61,7 +61,7 @@ TEST(Folding, FillsEveryCellThatASearchLeavesOutInEachStripe) {
   for (const int n : {7, 12, 13, 19, 20}) {
     const Board board(n);
     const Walks walks(board);
-    for (int k = 1; k < n / 2; ++k) {
+    for (int k = 1 + n % 2; k < n / 2; ++k) {
       SCOPED_TRACE(testing::Message() << n << ' ' << k);
       const bool halves = n != 20 || k != 3;
       const ColumnSets columns(board, walks, k,

@@ -45,7 +45,8 @@ ColumnSets::ColumnSets(const Board& board, const Walks& walks, int k, const Tuni
     const ListSets& own = sets_[colour];
     const int outer = std::popcount(own[0].front()), inner = std::popcount(own[1].front());
     if (outer + inner < tuning.fold_from) continue;
-    foldings_[colour] = Folding(own, n, Prices(n, outer, inner).fan_out() >= tuning.halve_from);
+    const bool halves = inner > 0 && Prices(n, outer, inner).fan_out() >= tuning.halve_from;
+    foldings_[colour] = Folding(own, n, halves);
     foldings_[colour].drop_unjoined(joined_[colour]);
   }
 }

@@ -62,13 +62,12 @@ void Folding::find_twins(const ListSets& sets, int parity, int size, bool halves
   }
 }
 
+// A list that has the last column of its parity cannot slide, nor one onto a set that has no list.
 void Folding::find_slides(const ListSets& sets, int parity, int size) {
   const std::vector<int> list_of = lists_by_set(sets[parity], size);
   for (int list = 0; list < std::ssize(sets[parity]); ++list) {
     const int slid = list_of[sets[parity][list] << 1];
-    if (parity == 1 ? sets[1][list] >= bit(size - 1)
-                    : slid <= list || needs_[list] != Need::kWholeLine)
-      continue;
+    if (slid <= list || (parity == 0 && needs_[list] != Need::kWholeLine)) continue;
     slides_[parity].push_back({list, slid});
     if (parity == 0) needs_[list] = Need::kLastColumn;
   }
@@ -110,8 +109,8 @@ void Folding::complete_search(Table& table, int sliced_parity) const {
   const auto copy_rows = [&](std::span<const Copy> rows, std::span<const Copy> lists) {
     rows = within(rows, table.sliced(), &Copy::list);
     lists = within(lists, table.streamed(), &Copy::list);
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row)
-      copy_cells(table, row->list, row->source, lists);
+    for (std::size_t i = rows.size(); i-- > 0;)
+      copy_cells(table, rows[i].list, rows[i].source, lists);
   };
   copy_rows(slides_[sliced_parity], slides_[1 - sliced_parity]);
   copy_rows(odd_twins_, halved_);

@@ -27,7 +27,7 @@ class Folding {
   // Folds nothing.
   Folding() = default;
 
-  // Unless it `halves`, a search takes each line whole or not at all.
+  // Unless it `halves`, a search takes each line whole or not at all. Halving needs inner queens.
   Folding(const ListSets& sets, int n, bool halves);
 
   // A join takes whole lists, and only one of two twins. This makes the other kNoColumns.
