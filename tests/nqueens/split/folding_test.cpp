@@ -58,12 +58,12 @@ TEST(Folding, FillsEveryCellThatAJoinLeavesOut) {
 }
 
 TEST(Folding, FillsEveryCellThatASearchLeavesOutInEachStripe) {
-  for (const int n : {7, 12, 13, 19, 20}) {
+  for (const int n : {6, 7, 12, 13, 19, 20}) {
     const Board board(n);
     const Walks walks(board);
     for (int k = 1 + n % 2; k < n / 2; ++k) {
       SCOPED_TRACE(testing::Message() << n << ' ' << k);
-      const bool halves = n != 20 || k != 3;
+      const bool halves = n % 2 == 1 || k != 3;
       const ColumnSets columns(board, walks, k,
                                {.fold_from = 0, .halve_from = halves ? 0 : HUGE_VAL});
       const Folding& folding = columns.folding(kBlack);

@@ -115,7 +115,8 @@ void Folding::complete_search(Table& table, int sliced_parity) const {
   copy_rows(slides_[sliced_parity], slides_[1 - sliced_parity]);
   copy_rows(odd_twins_, halved_);
   const auto unsearched = within(unsearched_, table.streamed(), &Copy::list);
-  for (int row = table.sliced().first; row < table.sliced().last && !unsearched.empty(); ++row)
+  if (unsearched.empty()) return;  // as on an odd board, which has no reversals either
+  for (int row = table.sliced().first; row < table.sliced().last; ++row)
     copy_cells(table, row, reversed_[1][row], unsearched);
 }
 

@@ -176,7 +176,7 @@ class Slicer {
     const std::size_t blocks = (lanes + kBlockLanes - 1) / kBlockLanes;
     slices_.bundles.push_back(
         {chosen, static_cast<int>(first / kBlockBits), static_cast<int>(lanes)});
-    lanes_.resize(first + blocks * kBlockBits + slices_.longest_list);
+    lanes_.resize(first + blocks * kBlockBits + slices_.longest_list);  // move_out() overshoots
     Diagonals* next = lanes_.data() + first;
     for (Rest& rest : left_) {
       const std::size_t own = std::min(lanes, lanes_for(rest.taken));
