@@ -107,13 +107,15 @@ TEST_P(Split, GivesTheSameInSmallPieces) {
 TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
   for (const Board& board : {Board(12), Board(13), Board(14), Board(11).block(2, 5)}) {
     const auto plan = make_split_plan(board, GetParam());
-    for (const Filling filling : {Filling::kJoin, Filling::kSearch}) {
+    for (const auto& [heavy, light] : {std::pair(Filling::kJoin, Filling::kJoin),
+                                       {Filling::kSearch, Filling::kJoin},
+                                       {Filling::kSearch, Filling::kSearch}}) {
       for (const bool replays : {false, true}) {
         const auto tuned = make_plan(board, GetParam(),
                                      {.stripe_cells = 300,
                                       .stream_placements = 20,
-                                      .heavy = filling,
-                                      .light = filling,
+                                      .heavy = heavy,
+                                      .light = light,
                                       .fold_from = 0,
                                       .halve_from = 0});
         if (replays) tuned->change_route();

@@ -43,9 +43,8 @@ class Sampler {
     const auto taken = static_cast<std::size_t>(std::min(affordable, static_cast<double>(all)));
     // In a whole walk, the leg before has often left the light table behind.
     const Colour light = other(layout_.heavy);
-    const Step& before = legs[(first + all - 1) % all].back();
-    if (taken < all && before.also_fills(legs[first].front(), light))
-      stripe.fill(light, before, workspace_);
+    if (const Step* before = step_leaving(legs, first, light); before && taken < all)
+      stripe.fill(light, *before, workspace_);
 
     Count total = 0;
     const double scale = static_cast<double>(all * layout_.stripes) / static_cast<double>(taken);

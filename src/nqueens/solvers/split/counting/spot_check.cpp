@@ -15,8 +15,8 @@ namespace nqueens::split {
 namespace {
 
 // The plain count of what a cell of the tables stands for, at that turn of the walk.
-Count search_cell(const BoardState& shared, const Walk& walk, int turn, Half even, Half odd,
-                  Odometer& odometer) {
+Count search_cell(const BoardState& shared, const Walk& walk, int turn, bool is_mirrored, Half even,
+                  Half odd, Odometer& odometer) {
   const int n = shared.board.size();
   const auto search = [&](std::uint64_t columns) {
     return recount_cell(shared.board, walk, walk.steps[turn], columns, odometer);
@@ -24,7 +24,7 @@ Count search_cell(const BoardState& shared, const Walk& walk, int turn, Half eve
   const std::uint64_t columns = lines_of(even, odd), mirror = reversed(columns, n);
   if (shared.symmetry == Symmetry::kOdd && half_of(mirror, 0) != even)
     return search(columns) + search(mirror);
-  return search(is_mirrored_turn(turn, shared.symmetry) ? mirror : columns);
+  return search(is_mirrored ? mirror : columns);
 }
 
 }  // namespace
@@ -35,6 +35,11 @@ SpotCheck spot_check(const BoardState& shared, const Walk& walk, std::uint64_t s
   if (layout.lists[0] == 0 || layout.lists[1] == 0) return {};
   std::mt19937_64 random(seed);
   const auto turn = static_cast<int>(random() % walk.steps.size());
+  // A count leaves out a row set that can have no solution, or that an earlier step stands for.
+  const std::vector<Step> steps = layout.steps(shared, walk);
+  const auto own = std::ranges::find(steps, turn, &Step::turn);
+  const std::optional<Step> step =
+      own != steps.end() ? *own : step_at(walk, turn, shared.board.size(), shared.symmetry);
   Area area{};
   while (area[0].size() == 0) area = layout.stripe(static_cast<int>(random() % layout.stripes));
 
@@ -55,24 +60,17 @@ SpotCheck spot_check(const BoardState& shared, const Walk& walk, std::uint64_t s
     left[parity].pop_back();
     for (const int crossing : picked[1 - parity]) {
       cell[1 - parity] = crossing;
-      check.plain += search_cell(shared, walk, turn, layout.columns.sets(kBlack, 0)[cell[0]],
+      check.plain += search_cell(shared, walk, turn, step && step->is_mirrored,
+                                 layout.columns.sets(kBlack, 0)[cell[0]],
                                  layout.columns.sets(kBlack, 1)[cell[1]], odometer);
     }
   }
 
-  // The other steps are there to be its siblings.
-  std::vector<Step> steps;
-  std::optional<std::size_t> own;
-  for (int each = 0; each < std::ssize(walk.steps); ++each) {
-    const std::optional<Step> step = step_at(walk, each, shared.board.size(), shared.symmetry);
-    if (step && each == turn) own = steps.size();
-    if (step) steps.push_back(*step);
-  }
-  if (!own) return check;
-  for (const Colour colour : {kBlack, kWhite}) find_siblings(steps, colour, shared.symmetry);
+  if (!step) return check;
   Stripe stripe(shared, layout, area, stop);
   stripe.weigh_only(picked);
-  check.fast = stripe.count(Leg(steps).subspan(*own, 1), workspace);
+  for (const Colour colour : {kBlack, kWhite}) stripe.fill(colour, *step, workspace);
+  check.fast = stripe.product(workspace);
   return check;
 }
 

@@ -1,6 +1,7 @@
 #include "nqueens/solvers/split/counting/steps.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "nqueens/core/bits.hpp"
 
@@ -86,17 +87,40 @@ std::optional<Sibling> as_sibling(const Shape& other, const Shape& shape, Colour
   return std::nullopt;
 }
 
-}  // namespace
+// What a colour needs at a step, if it has its table of the step before.
+enum class Change { kNone, kSibling, kTable };
 
-std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry, bool mirrors) {
-  const std::uint64_t black = walk.steps[turn], white = black ^ first_bits(n);
-  if (!can_spread(black, n) || !can_spread(white, n)) return std::nullopt;
-  const int top = is_mirrored_turn(turn, symmetry) != mirrors;
-  return Step{.shapes = {shape_of(kBlack, black << top, symmetry),
-                         shape_of(kWhite, white << top, symmetry)}};
+Change change_of(const Step& before, const Step& step, Colour colour, const TableCost& cost) {
+  if (before[colour] == step[colour]) return Change::kNone;
+  return cost.is_searched && as_sibling(step[colour], before[colour], colour, Symmetry::kEven)
+             ? Change::kSibling
+             : Change::kTable;
 }
 
-std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy, bool mirrors) {
+}  // namespace
+
+// An even board is a window that slides down an endless one. Every other step it has the colours
+// swapped, which a mirror undoes, so the colour that does not cross its edge stays put.
+std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry) {
+  const std::uint64_t black = walk.steps[turn], white = black ^ first_bits(n);
+  if (!can_spread(black, n) || !can_spread(white, n)) return std::nullopt;
+  const bool is_mirrored = symmetry == Symmetry::kEven && turn % 2 == 1;
+  return Step{.shapes = {shape_of(kBlack, black << is_mirrored, symmetry),
+                         shape_of(kWhite, white << is_mirrored, symmetry)},
+              .turn = turn,
+              .is_mirrored = is_mirrored};
+}
+
+// A row further down, the squares of a colour are those of its mirror image.
+Step mirror_image(const Step& step) {
+  const auto moved = [&](Colour colour) {
+    const std::uint64_t rows = step[colour].board_rows;
+    return shape_of(colour, step.is_mirrored ? rows >> 1 : rows << 1, Symmetry::kEven);
+  };
+  return {{moved(kBlack), moved(kWhite)}, step.turn, !step.is_mirrored, step.copies};
+}
+
+std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy) {
   std::vector<std::uint64_t> images;
   images.reserve(walk.steps.size());
   for (const std::uint64_t black : walk.steps) images.push_back(least_image(black, n, symmetry));
@@ -105,7 +129,7 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
   steps.reserve(images.size());
   for (int turn = 0; turn < std::ssize(images); ++turn) {
     if (std::ranges::find(images, images[turn]) - images.begin() < turn) continue;
-    std::optional<Step> step = step_at(walk, turn, n, symmetry, mirrors);
+    std::optional<Step> step = step_at(walk, turn, n, symmetry);
     if (!step) continue;
     step->copies = static_cast<std::uint32_t>(std::ranges::count(images, images[turn]));
     steps.push_back(*step);
@@ -115,6 +139,39 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
       steps, [&](const Step& a, const Step& b) { return a[heavy] != b[heavy]; });
   if (change != steps.end()) std::rotate(steps.begin(), change + 1, steps.end());
   return steps;
+}
+
+void mirror_for_siblings(std::span<Step> steps, const std::array<TableCost, 2>& costs) {
+  if (std::ranges::none_of(costs, &TableCost::is_searched)) return;
+  constexpr double kSiblingShare = 0.3;  // of a search, that a second table adds to it
+  std::array<std::vector<Step>, 2> images{{{steps.begin(), steps.end()}, {}}};
+  for (const Step& step : steps) images[1].push_back(mirror_image(step));
+  std::array<std::array<std::array<Change, 2>, kMaxSize>, 2> changes{};
+  for (const int side : {0, 1})
+    for (std::size_t i = 1; i < steps.size(); ++i)
+      for (const Colour colour : {kBlack, kWhite})
+        changes[side][i][colour] =
+            change_of(images[side][i - 1], images[side][i], colour, costs[colour]);
+
+  // The least time for the first so many steps, and which of them are then mirrored.
+  std::vector<std::pair<double, std::uint64_t>> best(steps.size() + 1, {HUGE_VAL, 0});
+  best[0].first = 0;
+  for (std::size_t first = 0; first < steps.size(); ++first)
+    for (const int side : {0, 1}) {
+      auto [seconds, mirrored] = best[first];
+      std::array<bool, 2> is_alone{};
+      for (std::size_t last = first; last < steps.size(); ++last) {
+        for (const Colour colour : {kBlack, kWhite}) {
+          const Change change = last == first ? Change::kTable : changes[side][last][colour];
+          if (change == Change::kNone) continue;
+          is_alone[colour] = !is_alone[colour] || change == Change::kTable;
+          seconds += costs[colour].seconds * (is_alone[colour] ? 1 : kSiblingShare);
+        }
+        mirrored |= side * bit(last);
+        best[last + 1] = std::min(best[last + 1], {seconds, mirrored});
+      }
+    }
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = images[best.back().second >> i & 1][i];
 }
 
 void find_siblings(std::span<Step> steps, Colour colour, Symmetry symmetry) {
@@ -141,6 +198,11 @@ std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy) {
     first = last;
   }
   return legs;
+}
+
+const Step* step_leaving(std::span<const Leg> legs, std::size_t leg, Colour colour) {
+  const Step& before = legs[(leg + legs.size() - 1) % legs.size()].back();
+  return before.also_fills(legs[leg].front(), colour) ? &before : nullptr;
 }
 
 }  // namespace nqueens::split

@@ -28,6 +28,8 @@ struct Sibling {
 
 struct Step {
   std::array<Shape, 2> shapes;
+  int turn;                  // of the walk
+  bool is_mirrored = false;  // left to right, which swaps the two families of each colour
   std::uint32_t copies = 1;  // of itself and its mirror images in the walk
   std::array<std::optional<Sibling>, 2> siblings{};
 
@@ -40,21 +42,26 @@ struct Step {
   }
 };
 
-// An even board is a window that slides down an endless one. Every other step it has the colours
-// swapped, which a mirror undoes, so the colour that does not cross its edge stays put.
-constexpr bool is_mirrored_turn(int turn, Symmetry symmetry) {
-  return symmetry == Symmetry::kEven && turn % 2 == 1;
-}
+// Nothing if that row set can have no solution.
+std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry);
 
-// Nothing if that row set can have no solution. On an even board, `mirrors` gives its mirror
-// image, which has the same weighted sum.
-std::optional<Step> step_at(const Walk& walk, int turn, int n, Symmetry symmetry,
-                            bool mirrors = false);
+// Of a step of an even board. It has the same weighted sum.
+Step mirror_image(const Step& step);
 
 // The steps that can have solutions, each once. They start where the shape of `heavy` changes, so
 // that its table is not needed again at the end.
-std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy,
-                           bool mirrors = false);
+std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour heavy);
+
+// What a table of one colour costs alone.
+struct TableCost {
+  double seconds;
+  bool is_searched;
+};
+
+// Siblings must differ in an inner row, and a mirror makes the outer rows of an even board inner.
+// But no table serves both a step and the mirror image of the next. This mirrors those runs of
+// steps that make the walk cheapest. It moves solutions between stripes, so all must mirror alike.
+void mirror_for_siblings(std::span<Step> steps, const std::array<TableCost, 2>& costs);
 
 // Gives siblings to as many of a colour's consecutive shapes as can have one.
 void find_siblings(std::span<Step> steps, Colour colour, Symmetry symmetry);
@@ -63,5 +70,8 @@ void find_siblings(std::span<Step> steps, Colour colour, Symmetry symmetry);
 using Leg = std::span<const Step>;
 
 std::vector<Leg> legs_of(std::span<const Step> steps, Colour heavy);
+
+// The step before a leg, if it leaves that leg its first table of this colour. The legs are a ring.
+const Step* step_leaving(std::span<const Leg> legs, std::size_t leg, Colour colour);
 
 }  // namespace nqueens::split

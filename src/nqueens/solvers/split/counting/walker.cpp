@@ -20,7 +20,7 @@ constexpr int kSmallFamily = 1000;  // lists
 constexpr double kTablesPerTile = 40, kTablesPerLoneTile = 2;
 
 // The time of a walk's searches, over what it would be with no siblings.
-double share_of_searches(Symmetry symmetry) { return symmetry == Symmetry::kEven ? 0.75 : 0.85; }
+double share_of_searches(Symmetry symmetry) { return symmetry == Symmetry::kEven ? 0.7 : 0.85; }
 
 // Leaves the outer rows to a tile. The others are then counted from its first row, and from the
 // bottom if it is upside down.
@@ -57,12 +57,16 @@ Layout::Layout(const BoardState& shared, int the_k, Half the_key)
     const double odd = lists[1] * columns.joined_share(colour, 1);
     const double sharers = tuning.takes_other_route ? kTablesPerLoneTile : kTablesPerTile;
     const double tiles = prices.tiles(even, odd, tuning.least_bundle) / sharers;
-    const double join = prices.join(even, odd) + tiles;
+    const double join = prices.join(even, odd);
     const double search = prices.search(even) * share_of_searches(shared.symmetry);
     const Filling filling = colour == heavy ? tuning.heavy : tuning.light;
-    is_searched[colour] = std::isinf(join) || filling == Filling::kSearch ||
-                          (filling == Filling::kCheapest && search < join);
-    table_seconds[colour] = is_searched[colour] ? search : join;
+    const auto beats = [&](double joined) {
+      return std::isinf(joined) || filling == Filling::kSearch ||
+             (filling == Filling::kCheapest && search < joined);
+    };
+    costs[colour] = {beats(join) ? prices.search(even) : join, beats(join)};
+    is_searched[colour] = beats(join + tiles);
+    table_seconds[colour] = is_searched[colour] ? search : join + tiles;
     tile_seconds[colour] = is_searched[colour] ? 0 : tiles;
     starts_from_tiles[colour] = prices.has_outer_lists() && prices.fan_out() < tuning.tiles_below &&
                                 shared.symmetry != Symmetry::kNone && !tuning.takes_other_route;
@@ -70,7 +74,9 @@ Layout::Layout(const BoardState& shared, int the_k, Half the_key)
 }
 
 std::vector<Step> Layout::steps(const BoardState& shared, const Walk& walk) const {
-  std::vector<Step> all = steps_of(walk, shared.board.size(), shared.symmetry, heavy, is_mirrored);
+  std::vector<Step> all = steps_of(walk, shared.board.size(), shared.symmetry, heavy);
+  if (shared.symmetry == Symmetry::kEven) mirror_for_siblings(all, costs);
+  if (is_mirrored) std::ranges::transform(all, all.begin(), mirror_image);
   for (const Colour colour : {kBlack, kWhite})
     if (is_searched[colour]) find_siblings(all, colour, shared.symmetry);
   return all;
@@ -224,8 +230,11 @@ Work count_stripe(const BoardState& shared, const Walk& walk, int index, bool as
   const std::vector<Leg> legs = legs_of(steps, layout.heavy);
   const std::size_t count = legs.size();
 
-  // The stripes start on different legs, so that they build different tiles and none waits.
-  const auto start = static_cast<std::size_t>(index * std::numbers::phi * count);
+  // The stripes start on different legs, so that they build different tiles and none waits. Where
+  // there is one, they go on to a leg that must fill both its tables anyway.
+  auto start = static_cast<std::size_t>(index * std::numbers::phi * count);
+  for (const std::size_t end = start + count; start < end; ++start)
+    if (!step_leaving(legs, start % count, other(layout.heavy))) break;
   std::mutex mutex;
   Work total{0, clock.seconds()};
   const auto count_leg = [&](std::size_t turn) {

@@ -27,7 +27,7 @@ struct Layout {
     return {columns.piece(0, lists[0], stripes, index), ListRange{0, lists[1]}};
   }
 
-  // Those of the walk, with siblings for the colours that are searched.
+  // Those of the walk, mirrored where that pays, with siblings for the colours that are searched.
   std::vector<Step> steps(const BoardState& shared, const Walk& walk) const;
 
   int k;
@@ -36,13 +36,17 @@ struct Layout {
   std::array<int, 2> lists;  // by column parity: the walk wants the first so many
   Colour heavy;              // has more queens
   int sliced, streamed;      // the column parities
-  bool is_mirrored;          // left to right, which swaps the two families of each colour
+  bool is_mirrored;          // each step, from how a count would take it
   int stripes;
 
   // By colour: whether it is searched or joined, the expected time of a whole table, and the part
   // of that which goes to its share of the tiles.
   std::array<bool, 2> is_searched{};
   std::array<double, 2> table_seconds{}, tile_seconds{};
+
+  // By colour, with no tiles. So they are the same for the other route, which can then mirror just
+  // those steps that a count does not.
+  std::array<TableCost, 2> costs{};
 
   // By colour: whether a search takes the placements of its outer queens from tiles.
   std::array<bool, 2> starts_from_tiles{};

@@ -39,8 +39,8 @@ class Stripes {
   Stripes(const BoardState& shared, Unit unit, std::size_t cells)
       : walk(shared.walks.at(unit)),
         layout(shared, walk.k, walk.key),
-        steps(steps_of(walk, shared.board.size(), shared.symmetry, layout.heavy,
-                       layout.is_mirrored)) {
+        steps(steps_of(walk, shared.board.size(), shared.symmetry, layout.heavy)) {
+    if (layout.is_mirrored) std::ranges::transform(steps, steps.begin(), mirror_image);
     if (steps.empty() || layout.lists[0] == 0 || layout.lists[1] == 0) return;
     const std::size_t all = steps.size() * layout.lists[0] * layout.columns.size(1);
     count = static_cast<int>(std::min<std::size_t>(all / cells + 1, layout.lists[0]));
@@ -65,7 +65,7 @@ class Stripes {
 
   const Walk walk;
   const Layout layout;
-  const std::vector<Step> steps;
+  std::vector<Step> steps;
   int count = 0;
 };
 
