@@ -81,7 +81,9 @@ Prices::Prices(int n, int even_queens, int odd_queens)
   // Longer lists make bundles that share more diagonals, and so let fewer visits through.
   const double let_through =
       std::min(1.0, std::pow(lanes, -0.83 * (even_queens + odd_queens) / std::max(n, 1)));
-  cell_ = kCellSeconds + kVisitSeconds * (shorter + 2) * let_through * lanes / kBlockLanes;
+  // A visit takes two loads for up to six streamed queens, and then more.
+  const double visit = kVisitSeconds * (std::min(even_queens, odd_queens) > 6 ? 1.25 : 1);
+  cell_ = kCellSeconds + visit * (shorter + 2) * let_through * lanes / kBlockLanes;
 }
 
 double Prices::search(double lines) const { return kSearchSeconds + line_ * lines; }
