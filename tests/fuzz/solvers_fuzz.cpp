@@ -44,7 +44,8 @@ split::Tuning tuning_from(unsigned char bits) {
           .light = filling(!(bits & 16)),
           .fold_from = bits & 32 ? 0 : 99,
           .tiles_below = bits & 128 ? 0.0 : 99.0,
-          .halve_from = bits & 2 ? 0.0 : 99.0};
+          .halve_from = bits & 2 ? 0.0 : 99.0,
+          .mirror_from = 0};
 }
 
 void check_plan(const Plan& plan, const support::Isa& isa, Count expected) {

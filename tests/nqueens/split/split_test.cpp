@@ -117,7 +117,8 @@ TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
                                       .heavy = heavy,
                                       .light = light,
                                       .fold_from = 0,
-                                      .halve_from = 0});
+                                      .halve_from = 0,
+                                      .mirror_from = 0});
         if (replays) tuned->change_route();
         for (Unit unit = 0; unit < plan->units(); ++unit)
           ASSERT_TRUE(tuned->count(unit, {}) == plan->count(unit, {})) << unit;
@@ -129,8 +130,10 @@ TEST_P(Split, GivesTheSameByJoinsAndSearchesFoldedOrOnItsOtherRoute) {
 TEST_P(Split, TheSearchAloneGivesTheKnownCountsWithTilesOrWithout) {
   for (int n = 0; n <= 15; ++n)
     for (const double tiles_below : {0.0, HUGE_VAL}) {
-      const Tuning searches{
-          .heavy = Filling::kSearch, .light = Filling::kSearch, .tiles_below = tiles_below};
+      const Tuning searches{.heavy = Filling::kSearch,
+                            .light = Filling::kSearch,
+                            .tiles_below = tiles_below,
+                            .mirror_from = 0};
       for (const int version : {1, 2})
         EXPECT_TRUE(total(*make_plan(Board(n), GetParam(), searches, version)) ==
                     known_counts(n).all)
@@ -147,6 +150,7 @@ TEST_P(Split, SpotChecksAgreeAndMeetSolutions) {
                                    .heavy = Filling::kSearch,
                                    .fold_from = 0,
                                    .halve_from = 0,
+                                   .mirror_from = 0,
                                    .spot_nodes = 20'000},
                                   version);
       int with_solutions = 0;
@@ -197,9 +201,12 @@ TEST(SplitPlan, LargerUnitsMatchTheirRecount) {
 
 TEST(SplitPlan, SamplesAverageToTheSubtotal) {
   for (const int n : {15, 16}) {
-    const auto plan = make_plan(
-        Board(n), support::choose_isa("auto"),
-        {.stripe_cells = 2000, .heavy = Filling::kSearch, .fold_from = 0, .halve_from = 0});
+    const auto plan = make_plan(Board(n), support::choose_isa("auto"),
+                                {.stripe_cells = 2000,
+                                 .heavy = Filling::kSearch,
+                                 .fold_from = 0,
+                                 .halve_from = 0,
+                                 .mirror_from = 0});
     const Unit unit = plan->units() / 3;
     const auto exact = static_cast<double>(plan->count(unit, {}));
     ASSERT_GT(exact, 0);

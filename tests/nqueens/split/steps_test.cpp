@@ -45,11 +45,11 @@ TEST(SplitSteps, NoTableOfADearColourIsFilledTwice) {
 
 TEST(SplitSteps, TheOtherRouteMirrorsEachStepOfACount) {
   const support::Isa isa = support::choose_isa("auto");
-  const BoardState count(Board(22), Ranking::kRising, isa, {});
-  const BoardState replay(Board(22), Ranking::kRising, isa,
+  const BoardState count(Board(24), Ranking::kRising, isa, {});
+  const BoardState replay(Board(24), Ranking::kRising, isa,
                           {.least_bundle = 2000, .takes_other_route = true});
   int turned = 0;
-  for (Unit unit = 0; unit < count.walks.size(); unit += 11) {
+  for (Unit unit = 0; unit < count.walks.size(); unit += 37) {
     const Walk walk = count.walks.at(unit);
     const std::vector steps = Layout(count, walk.k, walk.key).steps(count, walk);
     const std::vector others = Layout(replay, walk.k, walk.key).steps(replay, walk);

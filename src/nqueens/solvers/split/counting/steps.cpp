@@ -142,7 +142,6 @@ std::vector<Step> steps_of(const Walk& walk, int n, Symmetry symmetry, Colour he
 }
 
 void mirror_for_siblings(std::span<Step> steps, const std::array<TableCost, 2>& costs) {
-  if (std::ranges::none_of(costs, &TableCost::is_searched)) return;
   constexpr double kSiblingShare = 0.3;  // of a search, that a second table adds to it
   std::array<std::vector<Step>, 2> images{{{steps.begin(), steps.end()}, {}}};
   for (const Step& step : steps) images[1].push_back(mirror_image(step));
@@ -153,13 +152,14 @@ void mirror_for_siblings(std::span<Step> steps, const std::array<TableCost, 2>& 
         changes[side][i][colour] =
             change_of(images[side][i - 1], images[side][i], colour, costs[colour]);
 
-  // The least time for the first so many steps, and which of them are then mirrored.
+  // The least time for the first so many steps, and which of them are then mirrored. Each run fills
+  // both tables afresh, and pairs its searches as find_siblings() will.
   std::vector<std::pair<double, std::uint64_t>> best(steps.size() + 1, {HUGE_VAL, 0});
   best[0].first = 0;
   for (std::size_t first = 0; first < steps.size(); ++first)
     for (const int side : {0, 1}) {
       auto [seconds, mirrored] = best[first];
-      std::array<bool, 2> is_alone{};
+      std::array<bool, 2> is_alone{};  // whether the colour's last table still lacks a sibling
       for (std::size_t last = first; last < steps.size(); ++last) {
         for (const Colour colour : {kBlack, kWhite}) {
           const Change change = last == first ? Change::kTable : changes[side][last][colour];

@@ -82,7 +82,7 @@ Prices::Prices(int n, int even_queens, int odd_queens)
   const double let_through =
       std::min(1.0, std::pow(lanes, -0.83 * (even_queens + odd_queens) / std::max(n, 1)));
   // A visit takes two loads for up to six streamed queens, and then more.
-  const double visit = kVisitSeconds * (std::min(even_queens, odd_queens) > 6 ? 1.25 : 1);
+  const double visit = kVisitSeconds * (std::min(even_queens, odd_queens) > 6 ? 1.35 : 1);
   cell_ = kCellSeconds + visit * (shorter + 2) * let_through * lanes / kBlockLanes;
 }
 

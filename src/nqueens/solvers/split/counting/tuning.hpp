@@ -41,6 +41,10 @@ struct Tuning {
   // fan-out on.
   double halve_from = 60;
 
+  // Runs of a walk are mirrored if a search of its heavy colour takes so many seconds. That needs
+  // the tiles of both sides, which a shorter walk does not repay.
+  double mirror_from = 0.005;
+
   // The legs of a unit that is expected to take longer are tasks, which idle threads may take over.
   double task_seconds = 0.005;
 

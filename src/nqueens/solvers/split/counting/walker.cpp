@@ -20,7 +20,7 @@ constexpr int kSmallFamily = 1000;  // lists
 constexpr double kTablesPerTile = 40, kTablesPerLoneTile = 2;
 
 // The time of a walk's searches, over what it would be with no siblings.
-double share_of_searches(Symmetry symmetry) { return symmetry == Symmetry::kEven ? 0.7 : 0.85; }
+double share_of_searches(Symmetry symmetry) { return symmetry == Symmetry::kEven ? 0.75 : 0.85; }
 
 // Leaves the outer rows to a tile. The others are then counted from its first row, and from the
 // bottom if it is upside down.
@@ -75,7 +75,9 @@ Layout::Layout(const BoardState& shared, int the_k, Half the_key)
 
 std::vector<Step> Layout::steps(const BoardState& shared, const Walk& walk) const {
   std::vector<Step> all = steps_of(walk, shared.board.size(), shared.symmetry, heavy);
-  if (shared.symmetry == Symmetry::kEven) mirror_for_siblings(all, costs);
+  if (shared.symmetry == Symmetry::kEven && costs[heavy].is_searched &&
+      costs[heavy].seconds >= shared.tuning.mirror_from)
+    mirror_for_siblings(all, costs);
   if (is_mirrored) std::ranges::transform(all, all.begin(), mirror_image);
   for (const Colour colour : {kBlack, kWhite})
     if (is_searched[colour]) find_siblings(all, colour, shared.symmetry);
