@@ -38,7 +38,7 @@ SpotCheck spot_check(const BoardState& shared, const Walk& walk, std::uint64_t s
   // A count leaves out a row set that can have no solution, or that an earlier step stands for.
   const std::vector<Step> steps = layout.steps(shared, walk);
   const auto own = std::ranges::find(steps, turn, &Step::turn);
-  const std::optional<Step> step =
+  std::optional<Step> step =
       own != steps.end() ? *own : step_at(walk, turn, shared.board.size(), shared.symmetry);
   Area area{};
   while (area[0].size() == 0) area = layout.stripe(static_cast<int>(random() % layout.stripes));
@@ -69,8 +69,8 @@ SpotCheck spot_check(const BoardState& shared, const Walk& walk, std::uint64_t s
   if (!step) return check;
   Stripe stripe(shared, layout, area, stop);
   stripe.weigh_only(picked);
-  for (const Colour colour : {kBlack, kWhite}) stripe.fill(colour, *step, workspace);
-  check.fast = stripe.product(workspace);
+  step->copies = 1;  // the plain search took just this row set
+  check.fast = stripe.count(Leg(&*step, 1), workspace);
   return check;
 }
 
