@@ -3,7 +3,9 @@
 //     EMULATED_GPUS          how many; without it there is no driver
 //     EMULATED_PROCESSORS    of each
 //     EMULATED_SHARED_KIB    the shared memory of a block
-//     EMULATED_FAULT         KIND AFTER: GPU 0 goes wrong once it has returned so many stripes
+//     EMULATED_FAULT         KIND AFTER [FILE]: GPU 0 goes wrong once it has returned so many
+//                            stripes, and makes the file. The other GPUs, of any process, wait for
+//                            that file, or they might leave GPU 0 no unit to fail on.
 //
 // The kinds are `flip` (one counter, once), `sums` (every sum is one too high), `launch` (launches
 // fail), `vanish` (all calls fail) and `memory` (allocations fail).
@@ -17,8 +19,11 @@
 #include <boost/context/fiber.hpp>
 #include <boost/context/pooled_fixedsize_stack.hpp>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <random>
 #include <sstream>
+#include <thread>
 #include <vector>
 
 #include "nqueens/solvers/split/gpu/channel.cu"
@@ -36,15 +41,29 @@ int setting(const char* name, int otherwise) {
 struct Fault {
   Fault() noexcept {
     if (const char* const text = std::getenv("EMULATED_FAULT"))
-      std::istringstream(text) >> kind >> after;
+      std::istringstream(text) >> kind >> after >> file;
   }
 
-  bool strikes(std::string_view wanted) const {
+  bool is_due(std::string_view wanted) const {
     return gpu == 0 && stripes >= after && kind == wanted;
   }
 
+  bool strikes(std::string_view wanted) const {
+    if (!is_due(wanted)) return false;
+    if (!file.empty()) std::ofstream(file) << kind;
+    return true;
+  }
+
+  void let_gpu_0_fail_first() const {
+    if (gpu == 0 || file.empty()) return;
+    for (int tries = 0; !std::filesystem::exists(file); ++tries) {
+      if (tries == 6000) std::abort();
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+
   static inline thread_local int gpu = 0;
-  std::string kind;
+  std::string kind, file;
   int after = 0;
   std::atomic<int> stripes = 0;
   std::atomic<bool> has_flipped = false;
@@ -103,7 +122,7 @@ void run_block(const std::function<void()>& kernel, std::size_t shared_bytes) {
   Block own{.warps = std::vector<Warp>(blockDim.x / 32),
             .shared_memory = std::vector((shared_bytes + 15) / 16, uint4{~0U, ~0U, ~0U, ~0U}),
             .scheduler = {},
-            .flips = fault.strikes("flip")};
+            .flips = fault.is_due("flip")};
   block = &own;
   for (Warp& warp : own.warps)
     for (context::fiber& lane : warp.lanes)
@@ -140,7 +159,7 @@ unsigned with_faults(const unsigned* counter, unsigned more) {
   const void *const place = counter, *const end = std::to_address(block->shared_memory.end());
   const void* const first = static_cast<BlockState*>(dynamic_shared_memory()) + 1;
   const bool is_cell = std::less_equal()(first, place) && std::less()(place, end);
-  return is_cell && !fault.has_flipped.exchange(true) ? more ^ 4 : more;
+  return is_cell && !fault.has_flipped.exchange(true) && fault.strikes("flip") ? more ^ 4 : more;
 }
 
 cudaError_t launch(const std::function<void()>& kernel, unsigned blocks, unsigned threads,
@@ -148,6 +167,7 @@ cudaError_t launch(const std::function<void()>& kernel, unsigned blocks, unsigne
   int most = 0;
   cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
   if (blocks == 0 || std::cmp_greater(shared_bytes, most)) return cudaErrorInvalidValue;
+  fault.let_gpu_0_fail_first();
   if (fault.strikes("launch")) return cudaErrorLaunchFailure;
   blockDim.x = threads;
   // The last block goes first, so that the first is not the only one to find work.

@@ -85,7 +85,8 @@ TEST_F(Gpus, OneThatFailsIsRetiredAndTheOthersFinish) {
       {"memory 0", "out of memory"},
       {"memory 1", "out of memory"}};
   for (const auto& [fault, cause] : causes) {
-    const Outcome outcome = run(on(2, "count 11 --device gpu -q", fault));
+    const Outcome outcome =
+        run("rm -f failed; " + on(2, "count 11 --device gpu -q", fault + " failed"));
     EXPECT_EQ(outcome.out, "2680\n") << fault;
     EXPECT_THAT(outcome.err,
                 testing::AllOf(HasSubstr("gpu:0 (Emulated GPU) is retired"), HasSubstr(cause)));

@@ -65,12 +65,12 @@ TEST_F(Mpi, RanksShareTheGpusAndTakeOverFromOneThatFails) {
   const Outcome both = run(job(2, "11 --device gpu --ledger q --json", two_gpus));
   EXPECT_THAT(both.out, HasSubstr(R"("count":"2680")")) << both.err;
   EXPECT_THAT(content("q"), HasSubstr(" devices=gpu:0 "));
-  EXPECT_THAT(content("q"), HasSubstr(" device=gpu:1 "));
 
-  // Only GPU 0 fails, so rank 0 is left with no device.
-  const std::string fault = "export EMULATED_FAULT='launch 1'; ";
-  expect(fault + job(2, "10 --device gpu", two_gpus), 0, "724\n",
+  // Only GPU 0 fails, so rank 0 is left with no device, and rank 1 has to count.
+  const std::string fault = "export EMULATED_FAULT='launch 1 failed'; ";
+  expect(fault + job(2, "10 --device gpu --ledger r", two_gpus), 0, "724\n",
          "gpu:0 (Emulated GPU) is retired");
+  EXPECT_THAT(content("r"), HasSubstr(" device=gpu:1 "));
   expect(fault + job(2, "10 --device gpu:0", two_gpus), 2, "", "no GPU is left");
 }
 
