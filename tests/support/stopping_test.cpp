@@ -103,7 +103,7 @@ TEST(ThreadLimits, AThreadThatCannotStartIsOneLineAndExitTwo) {
   for (const std::string command :
        {"nqueens count 12", "nqueens list 12", "nqueens solve 12 --block 0,0",
         "nqueens bench 8 --solvers bitmask", "inarow selfplay"})
-    harness::expect_refused(limits + command + " -q -t 280", "cannot start another thread");
+    harness::expect_refused(limits + command + " -q -t 101", "cannot start another thread");
 }
 
 }  // namespace

@@ -128,7 +128,8 @@ TEST_F(Gpus, OneThatFailsAtTheStartIsNamedWithItsEarlierWork) {
   const nlohmann::json earlier = json_of("nqueens status q")["units_done"];
   EXPECT_GT(earlier, 0);
   for (const std::string kept : {"--ledger q", "--campaign c"}) {
-    expect(on(2, "count 10 --device gpu " + kept, "sums 0"), 0, "724\n", "self-test");
+    expect("rm -f failed; " + on(2, "count 10 --device gpu " + kept, "launch 0 failed"), 0, "724\n",
+           "gpu:0 (Emulated GPU) is retired");
     nlohmann::json status = json_of("nqueens status " + kept.substr(kept.size() - 1));
     EXPECT_EQ(status["retired_gpus"][0]["units_unconfirmed"], earlier) << kept;
   }
