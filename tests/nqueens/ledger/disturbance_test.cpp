@@ -129,7 +129,7 @@ TEST_F(Disturbance, AStopEndsTheReadingOfALargeLedger) {
   run("yes $(tail -n 1 q) | head -n 300000 >> q");
   const std::string before = content("q");
   expect("nqueens count 8 --ledger q --time-limit 0.000001", 3, "", "still being read");
-  EXPECT_EQ(content("q"), before);
+  EXPECT_TRUE(content("q") == before);  // a diff of so many lines would exhaust the memory
 }
 
 }  // namespace
