@@ -87,7 +87,8 @@ def run(
 
     def body() -> None:
         try:
-            future.set_result(work(watch))
+            if future.set_running_or_notify_cancel():
+                future.set_result(work(watch))
         except BaseException as error:
             future.set_exception(error)
         finally:
@@ -110,6 +111,7 @@ def run(
                 show(watch.fraction)
         except BaseException:
             watch.stop()
+            future.cancel()  # a thread that is still starting cannot be waited for
             if thread.is_alive():
                 _left_to_end.add(thread)
                 thread.join(_PATIENCE_SECONDS)

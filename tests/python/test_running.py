@@ -42,7 +42,23 @@ except KeyboardInterrupt:
     ],
 )
 def test_ctrl_c_ends_the_work(python, call):
-    assert python(INTERRUPT.format(call=call, ready=True)) == "interrupted 0 2680"
+    ready = "any(t.name == 'nqueens' and t.is_alive() for t in threading.enumerate())"
+    assert python(INTERRUPT.format(call=call, ready=ready)) == "interrupted 0 2680"
+
+
+def test_ctrl_c_while_the_thread_starts_calls_the_work_off(monkeypatch):
+    threads, work, start = [], [], threading.Thread.start
+
+    def interrupted_start(thread):
+        threads.append(thread)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted_start)
+    with pytest.raises(KeyboardInterrupt):
+        nqueens._run.run(work.append)
+    start(threads[0])
+    threads[0].join()
+    assert work == []
 
 
 def test_a_ledger_keeps_the_work_before_ctrl_c(python):
