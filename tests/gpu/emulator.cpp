@@ -3,9 +3,9 @@
 //     EMULATED_GPUS          how many; without it there is no driver
 //     EMULATED_PROCESSORS    of each
 //     EMULATED_SHARED_KIB    the shared memory of a block
-//     EMULATED_FAULT         KIND AFTER [FILE]: GPU 0 goes wrong once it has returned so many
-//                            stripes, and makes the file. The other GPUs, of any process, wait for
-//                            that file, or they might leave GPU 0 no unit to fail on.
+//     EMULATED_FAULT         KIND AFTER: GPU 0 goes wrong once it has returned so many stripes
+//     EMULATED_HOLD          GPU FILE: that GPU waits for the file, and so leaves the first units
+//                            to the others, in any process. A fault makes the file.
 //
 // The kinds are `flip` (one counter, once), `sums` (every sum is one too high), `launch` (launches
 // fail), `vanish` (all calls fail) and `memory` (allocations fail).
@@ -38,10 +38,31 @@ int setting(const char* name, int otherwise) {
   return text ? std::stoi(text) : otherwise;
 }
 
+struct Hold {
+  Hold() noexcept {
+    if (const char* const text = std::getenv("EMULATED_HOLD"))
+      std::istringstream(text) >> gpu >> file;
+  }
+
+  void wait_if_held(int own) const {
+    for (int tries = 0; own == gpu && !std::filesystem::exists(file); ++tries) {
+      if (tries == 6000) std::abort();
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+
+  void release() const {
+    if (gpu >= 0) std::ofstream(file).close();
+  }
+
+  int gpu = -1;
+  std::string file;
+} const hold;
+
 struct Fault {
   Fault() noexcept {
     if (const char* const text = std::getenv("EMULATED_FAULT"))
-      std::istringstream(text) >> kind >> after >> file;
+      std::istringstream(text) >> kind >> after;
   }
 
   bool is_due(std::string_view wanted) const {
@@ -50,20 +71,12 @@ struct Fault {
 
   bool strikes(std::string_view wanted) const {
     if (!is_due(wanted)) return false;
-    if (!file.empty()) std::ofstream(file) << kind;
+    hold.release();
     return true;
   }
 
-  void let_gpu_0_fail_first() const {
-    if (gpu == 0 || file.empty()) return;
-    for (int tries = 0; !std::filesystem::exists(file); ++tries) {
-      if (tries == 6000) std::abort();
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-  }
-
   static inline thread_local int gpu = 0;
-  std::string kind, file;
+  std::string kind;
   int after = 0;
   std::atomic<int> stripes = 0;
   std::atomic<bool> has_flipped = false;
@@ -167,7 +180,7 @@ cudaError_t launch(const std::function<void()>& kernel, unsigned blocks, unsigne
   int most = 0;
   cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
   if (blocks == 0 || std::cmp_greater(shared_bytes, most)) return cudaErrorInvalidValue;
-  fault.let_gpu_0_fail_first();
+  hold.wait_if_held(Fault::gpu);
   if (fault.strikes("launch")) return cudaErrorLaunchFailure;
   blockDim.x = threads;
   // The last block goes first, so that the first is not the only one to find work.

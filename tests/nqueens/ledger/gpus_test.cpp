@@ -19,6 +19,11 @@ class Gpus : public LedgerTest {
                        fault, arguments);
   }
 
+  // The sound GPU waits for the fault, or it might finish the count before that strikes.
+  static std::string on_two_with_fault(const std::string& arguments, const std::string& fault) {
+    return "rm -f go; export EMULATED_HOLD='1 go'; " + on(2, arguments, fault);
+  }
+
   nlohmann::json json_of(const std::string& command) const {
     return nlohmann::json::parse(harness::output_of(here(command + " --json")));
   }
@@ -85,8 +90,7 @@ TEST_F(Gpus, OneThatFailsIsRetiredAndTheOthersFinish) {
       {"memory 0", "out of memory"},
       {"memory 1", "out of memory"}};
   for (const auto& [fault, cause] : causes) {
-    const Outcome outcome =
-        run("rm -f failed; " + on(2, "count 11 --device gpu -q", fault + " failed"));
+    const Outcome outcome = run(on_two_with_fault("count 11 --device gpu -q", fault));
     EXPECT_EQ(outcome.out, "2680\n") << fault;
     EXPECT_THAT(outcome.err,
                 testing::AllOf(HasSubstr("gpu:0 (Emulated GPU) is retired"), HasSubstr(cause)));
@@ -128,8 +132,7 @@ TEST_F(Gpus, OneThatFailsAtTheStartIsNamedWithItsEarlierWork) {
   const nlohmann::json earlier = json_of("nqueens status q")["units_done"];
   EXPECT_GT(earlier, 0);
   for (const std::string kept : {"--ledger q", "--campaign c"}) {
-    expect("rm -f failed; " + on(2, "count 10 --device gpu " + kept, "launch 0 failed"), 0, "724\n",
-           "gpu:0 (Emulated GPU) is retired");
+    expect(on_two_with_fault("count 10 --device gpu " + kept, "sums 0"), 0, "724\n", "self-test");
     nlohmann::json status = json_of("nqueens status " + kept.substr(kept.size() - 1));
     EXPECT_EQ(status["retired_gpus"][0]["units_unconfirmed"], earlier) << kept;
   }

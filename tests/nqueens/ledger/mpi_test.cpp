@@ -62,12 +62,18 @@ TEST_F(Mpi, CountsARangeOnAnyNumberOfRanks) {
 TEST_F(Mpi, RanksShareTheGpusAndTakeOverFromOneThatFails) {
   if (run("command -v nqueens-mpi-emulated").exit != 0) GTEST_SKIP() << "it needs Boost.Context";
   const std::string two_gpus = "env EMULATED_GPUS=2 nqueens-mpi-emulated";
-  const Outcome both = run(job(2, "11 --device gpu --ledger q --json", two_gpus));
+  // GPU 0 waits for a first record, or it might leave rank 1 nothing.
+  harness::Process process(here("export EMULATED_HOLD='0 go'; " +
+                                job(2, "11 --device gpu --ledger q --json", two_gpus)));
+  EXPECT_TRUE(await_records("q"));
+  folder.write("go", "");
+  const Outcome both = process.wait();
   EXPECT_THAT(both.out, HasSubstr(R"("count":"2680")")) << both.err;
   EXPECT_THAT(content("q"), HasSubstr(" devices=gpu:0 "));
+  EXPECT_THAT(content("q"), HasSubstr(" device=gpu:1 "));
 
   // Only GPU 0 fails, so rank 0 is left with no device, and rank 1 has to count.
-  const std::string fault = "export EMULATED_FAULT='launch 1 failed'; ";
+  const std::string fault = "export EMULATED_FAULT='launch 1' EMULATED_HOLD='1 failed'; ";
   expect(fault + job(2, "10 --device gpu --ledger r", two_gpus), 0, "724\n",
          "gpu:0 (Emulated GPU) is retired");
   EXPECT_THAT(content("r"), HasSubstr(" device=gpu:1 "));
